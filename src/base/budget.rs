@@ -1,0 +1,206 @@
+//! Limits on memory and time, and the count of work that every long algorithm keeps.
+
+use std::cell::Cell;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use super::Diagnostic;
+use super::race::Runner;
+
+/// What a user allows.
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// Bytes of resident memory beyond what the process had when the budget was made.
+    pub memory: Option<usize>,
+    pub timeout: Option<Duration>,
+    /// How many threads may work at once.
+    pub threads: usize,
+}
+
+impl Default for Limits {
+    fn default() -> Limits {
+        Limits { memory: None, timeout: None, threads: 1 }
+    }
+}
+
+/// Limits that have begun to run. Clones share one interruption.
+#[derive(Clone, Debug)]
+pub struct Budget {
+    limits: Limits,
+    started: Instant,
+    resident_at_start: usize,
+    interrupted: Arc<AtomicBool>,
+}
+
+impl Budget {
+    pub fn new(limits: Limits) -> Budget {
+        let resident_at_start = limits.memory.map_or(0, |_| resident());
+        Budget { limits, started: Instant::now(), resident_at_start, interrupted: Arc::default() }
+    }
+
+    pub fn limits(&self) -> Limits {
+        self.limits
+    }
+
+    /// Setting this flag, from any thread, stops the work at its next check.
+    pub fn interruption(&self) -> Arc<AtomicBool> {
+        self.interrupted.clone()
+    }
+
+    /// The same limits with the clock started anew and the interruption withdrawn.
+    pub fn restarted(&self) -> Budget {
+        self.interrupted.store(false, Ordering::Relaxed);
+        Budget { started: Instant::now(), ..self.clone() }
+    }
+
+    /// Fails if the time is up, the user interrupted, or `more` bytes would pass the limit of memory.
+    pub fn check(&self, more: usize) -> Result<(), Stop> {
+        if self.interrupted.load(Ordering::Relaxed) {
+            return Err(Stop::Interrupted);
+        }
+        if self.limits.timeout.is_some_and(|timeout| self.started.elapsed() > timeout) {
+            return Err(Stop::Time);
+        }
+        let used = || resident().saturating_sub(self.resident_at_start).saturating_add(more);
+        if self.limits.memory.is_some_and(|memory| used() > memory) { Err(Stop::Memory) } else { Ok(()) }
+    }
+}
+
+impl Default for Budget {
+    fn default() -> Budget {
+        Budget::new(Limits::default())
+    }
+}
+
+fn resident() -> usize {
+    memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem)
+}
+
+/// Why an algorithm gave up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    Memory,
+    Time,
+    Interrupted,
+    /// Something is too large to be represented; the text says what.
+    Size(&'static str),
+    /// The work allowed by [`Meter::attempt`] ran out, or another contestant won the race.
+    Abandoned,
+}
+
+impl From<Stop> for Diagnostic {
+    fn from(stop: Stop) -> Diagnostic {
+        match stop {
+            Stop::Memory => {
+                Diagnostic::limit("the memory limit was reached").hint("`--memory` sets the limit")
+            }
+            Stop::Time => Diagnostic::limit("the time limit was reached").hint("`--timeout` sets the limit"),
+            Stop::Interrupted => Diagnostic::limit("interrupted"),
+            Stop::Size(what) => Diagnostic::limit(what),
+            Stop::Abandoned => Diagnostic::limit("the work allowed for this attempt ran out"),
+        }
+    }
+}
+
+/// One thread's count of work. A unit is roughly a nanosecond's worth, but it is counted and not timed,
+/// so that every decision that rests on it is repeatable.
+#[derive(Debug)]
+pub struct Meter {
+    budget: Budget,
+    work: Cell<u64>,
+    next_check: Cell<u64>,
+    /// Where the innermost attempt ends.
+    allowed: Cell<u64>,
+    /// The size that the running algorithm last reported.
+    states: Cell<usize>,
+    pub(super) runner: Option<Runner>,
+}
+
+impl Meter {
+    /// The work between two looks at the clock, the memory and the other contestants.
+    const INTERVAL: u64 = 1 << 19;
+
+    pub fn new(budget: Budget) -> Meter {
+        Meter {
+            budget,
+            work: Cell::new(0),
+            next_check: Cell::new(Self::INTERVAL),
+            allowed: Cell::new(u64::MAX),
+            states: Cell::new(0),
+            runner: None,
+        }
+    }
+
+    pub fn budget(&self) -> &Budget {
+        &self.budget
+    }
+
+    pub fn work(&self) -> u64 {
+        self.work.get()
+    }
+
+    /// Counts work, and now and then checks the limits.
+    #[inline]
+    pub fn tick(&self, work: usize) -> Result<(), Stop> {
+        self.work.set(self.work.get().saturating_add(work as u64));
+        if self.work.get() < self.next_check.get() { Ok(()) } else { self.check() }
+    }
+
+    #[cold]
+    fn check(&self) -> Result<(), Stop> {
+        if self.work() > self.allowed.get() {
+            return Err(Stop::Abandoned);
+        }
+        self.budget.check(0)?;
+        if let Some(runner) = &self.runner {
+            runner.take_turns(self.work())?;
+        }
+        self.schedule_check();
+        Ok(())
+    }
+
+    fn schedule_check(&self) {
+        self.next_check.set(self.work().saturating_add(Self::INTERVAL).min(self.allowed.get()));
+    }
+
+    /// Call before a single allocation that may be large.
+    pub fn reserve(&self, bytes: usize) -> Result<(), Stop> {
+        if bytes < 1 << 20 { Ok(()) } else { self.budget.check(bytes) }
+    }
+
+    /// Runs `job`, but gives none if it needs more than `work`.
+    pub fn attempt<T>(&self, work: u64, job: impl FnOnce() -> Result<T, Stop>) -> Result<Option<T>, Stop> {
+        let outer = self.allowed.get();
+        let own = self.work().saturating_add(work);
+        self.allowed.set(own.min(outer));
+        self.next_check.set(self.next_check.get().min(own));
+        let result = job();
+        self.allowed.set(outer);
+        match result {
+            Err(Stop::Abandoned) if self.work() > own && self.work() <= outer => Ok(None),
+            result => result.map(Some),
+        }
+    }
+
+    /// Notes how many states the automaton under construction has, for the message if a limit stops it.
+    #[inline]
+    pub fn report_states(&self, states: usize) {
+        self.states.set(states);
+    }
+
+    pub fn states(&self) -> usize {
+        self.states.get()
+    }
+
+    /// The work left to the innermost attempt.
+    pub(super) fn remaining(&self) -> u64 {
+        self.allowed.get().saturating_sub(self.work())
+    }
+}
+
+impl Default for Meter {
+    fn default() -> Meter {
+        Meter::new(Budget::default())
+    }
+}

@@ -1,0 +1,187 @@
+//! Races between methods that reach the same result, shared out by counted work.
+//!
+//! Each contestant is an ordinary function on a thread of its own. A stride scheduler lets only as many run
+//! as the budget has threads, always those that have had the least work for their share. With one thread
+//! the outcome is therefore repeatable. A race inside a contestant splits that contestant's share.
+
+use std::cell::Cell;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::thread;
+
+use super::{Meter, Stop};
+
+/// Contestants recurse over formulas. The stack is only reserved, not touched.
+const STACK_BYTES: usize = 256 << 20;
+
+type Job<'a, T> = Box<dyn FnOnce(&Meter) -> Result<T, Stop> + Send + 'a>;
+
+/// A method, and its share of the work. It leaves the race by failing.
+pub struct Contestant<'a, T> {
+    share: f64,
+    job: Job<'a, T>,
+}
+
+impl<'a, T> Contestant<'a, T> {
+    pub fn new(share: f64, job: impl FnOnce(&Meter) -> Result<T, Stop> + Send + 'a) -> Self {
+        Contestant { share, job: Box::new(job) }
+    }
+}
+
+/// The result of the first contestant to finish. If all fail, the first one's failure.
+pub fn race<T: Send>(meter: &Meter, contestants: Vec<Contestant<'_, T>>) -> Result<T, Stop> {
+    let parent = meter.runner.as_ref();
+    let scheduler =
+        parent.map_or_else(|| Scheduler::new(meter.budget().limits().threads), |p| p.scheduler.clone());
+    let decided = Arc::new(AtomicBool::new(false));
+    let mut races = parent.map_or_else(Vec::new, |parent| parent.races.clone());
+    races.push(decided.clone());
+    let total: f64 = contestants.iter().map(|contestant| contestant.share).sum();
+    let allowed = meter.remaining();
+    let seats = scheduler.enter(parent.map(|parent| parent.seat), contestants.len());
+
+    let outcomes: Vec<_> = thread::scope(|scope| {
+        let entries = contestants.into_iter().zip(seats.clone()).map(|(contestant, seat)| {
+            let stride = parent.map_or(1.0, |parent| parent.stride) * total / contestant.share;
+            let (scheduler, races) = (scheduler.clone(), races.clone());
+            let mut own = Meter::new(meter.budget().clone());
+            own.runner = Some(Runner { scheduler, seat, stride, charged: Cell::new(0), races });
+            let decided = &decided;
+            thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || {
+                let result = own.runner.as_ref().map_or(Ok(()), |runner| runner.take_turns(0));
+                let result = result.and_then(|()| own.attempt(allowed, || (contestant.job)(&own)));
+                if matches!(result, Ok(Some(_))) {
+                    decided.store(true, Ordering::Relaxed);
+                }
+                (result.and_then(|found| found.ok_or(Stop::Abandoned)), own.work(), own.states())
+            })
+        });
+        let entries: Vec<_> = entries.collect();
+        let refused = (Err(Stop::Size("the system refused to start a thread")), 0, 0);
+        let joined = entries.into_iter().flatten().map(|entry| entry.join());
+        let mut outcomes: Vec<_> =
+            joined.map(|o| o.unwrap_or_else(|panic| std::panic::resume_unwind(panic))).collect();
+        outcomes.push(refused);
+        outcomes
+    });
+
+    let work: u64 = outcomes.iter().map(|outcome| outcome.1).sum();
+    meter.report_states(outcomes.iter().map(|outcome| outcome.2).max().unwrap_or(0));
+    if let Some(parent) = parent {
+        parent.charged.set(parent.charged.get() + work);
+        parent.take_turns(parent.charged.get())?;
+    }
+    let counted = meter.tick(work as usize);
+    let results = outcomes.into_iter().map(|outcome| outcome.0);
+    let result = results.reduce(|first, next| if first.is_err() && next.is_ok() { next } else { first });
+    result.unwrap_or(Err(Stop::Abandoned)).or_else(|stop| counted.and(Err(stop)))
+}
+
+/// A contestant's place in the scheduler. Dropping it gives the place up.
+#[derive(Debug)]
+pub(super) struct Runner {
+    scheduler: Arc<Scheduler>,
+    seat: usize,
+    /// The scheduler's time that one unit of work costs.
+    stride: f64,
+    /// The work that has been turned into the scheduler's time.
+    charged: Cell<u64>,
+    /// Whether its race is decided, and each race around that.
+    races: Vec<Arc<AtomicBool>>,
+}
+
+impl Runner {
+    /// Accounts for the work so far, and waits while others are further behind.
+    pub(super) fn take_turns(&self, work: u64) -> Result<(), Stop> {
+        let lost = || self.races.iter().any(|decided| decided.load(Ordering::Relaxed));
+        let mut seats = self.scheduler.lock();
+        seats[self.seat].time += (work - self.charged.replace(work)) as f64 * self.stride;
+        self.scheduler.assign(&mut seats);
+        while seats[self.seat].status != Status::Running && !lost() {
+            seats = self.scheduler.changed.wait(seats).unwrap_or_else(PoisonError::into_inner);
+        }
+        if lost() { Err(Stop::Abandoned) } else { Ok(()) }
+    }
+}
+
+impl Drop for Runner {
+    fn drop(&mut self) {
+        let mut seats = self.scheduler.lock();
+        let Seat { parent, time, .. } = seats[self.seat];
+        seats[self.seat].status = Status::Away;
+        // The last to leave a race hands its turn straight back, so that no other seat runs in between.
+        if let Some(parent) = parent
+            && seats.iter().all(|seat| seat.parent != Some(parent) || seat.status == Status::Away)
+        {
+            seats[parent].status = Status::Waiting;
+            seats[parent].time = time;
+        }
+        self.scheduler.assign(&mut seats);
+        self.scheduler.changed.notify_all();
+    }
+}
+
+#[derive(Debug)]
+struct Scheduler {
+    threads: usize,
+    seats: Mutex<Vec<Seat>>,
+    changed: Condvar,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Seat {
+    time: f64,
+    status: Status,
+    parent: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Status {
+    Running,
+    Waiting,
+    /// Finished, or blocked on a race of its own.
+    Away,
+}
+
+impl Scheduler {
+    /// A running seat keeps its turn until it is this far ahead, which spares the caches.
+    const SLACK: f64 = 1.06;
+
+    fn new(threads: usize) -> Arc<Scheduler> {
+        Arc::new(Scheduler { threads: threads.max(1), seats: Mutex::default(), changed: Condvar::new() })
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Vec<Seat>> {
+        self.seats.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Adds `count` seats that stand in for `parent`.
+    fn enter(&self, parent: Option<usize>, count: usize) -> std::ops::Range<usize> {
+        let mut seats = self.lock();
+        let time = parent.map_or(0.0, |parent| {
+            seats[parent].status = Status::Away;
+            seats[parent].time
+        });
+        let first = seats.len();
+        seats.extend(vec![Seat { time, status: Status::Waiting, parent }; count]);
+        self.assign(&mut seats);
+        first..first + count
+    }
+
+    /// Lets the seats that are furthest behind run.
+    fn assign(&self, seats: &mut [Seat]) {
+        let mut present: Vec<&mut Seat> =
+            seats.iter_mut().filter(|seat| seat.status != Status::Away).collect();
+        let due =
+            |seat: &Seat| if seat.status == Status::Running { seat.time / Self::SLACK } else { seat.time };
+        present.sort_by(|a, b| due(a).total_cmp(&due(b)));
+        let mut woken = false;
+        for (rank, seat) in present.into_iter().enumerate() {
+            woken |= rank < self.threads && seat.status == Status::Waiting;
+            seat.status = if rank < self.threads { Status::Running } else { Status::Waiting };
+        }
+        if woken {
+            self.changed.notify_all();
+        }
+    }
+}

@@ -1,0 +1,4 @@
+//! First-order automata and learners.
+
+pub mod base;
+pub mod ir;
