@@ -1,0 +1,3 @@
+//! Source text to a tree with spans, and back.
+
+pub mod ast;
