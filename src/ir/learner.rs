@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Binder, Family, Set, Term};
-use crate::base::Span;
+use super::{Binder, Family, Set, SetKind, Term, TermKind};
+use crate::base::{Shape, Span};
 
 /// A learner whose `require` lines hold. That its effects are total is proved later, before it is used.
 #[derive(Debug)]
@@ -81,4 +81,73 @@ pub enum Action {
     /// None for `guess ?`.
     Guess(Option<Term>),
     Mark(Set),
+}
+
+/// The meaning of a round, as terms over the fields, the input and the answers.
+impl Learner {
+    /// The formula which says that the rule at this position is done.
+    pub fn is_done(&self, rule: usize) -> Term {
+        let Some(guard) = &self.rules[rule].guard else { return Term::truth(true, self.span) };
+        let earlier = self.rules[..rule].iter().filter_map(|rule| rule.guard.as_ref());
+        Term::all(earlier.map(Term::negated).chain([guard.clone()]).collect(), guard.span)
+    }
+
+    /// The value of the field at this position after the round.
+    pub fn next_value(&self, field: usize) -> Term {
+        let kept = self.memory[field].binder.var.term(self.span);
+        self.outcome(kept, |action| match action {
+            Action::Assign(assigned, value) if *assigned == field => Some(value),
+            _ => None,
+        })
+    }
+
+    /// The round's output; undefined for `?`.
+    pub fn next_guess(&self) -> Term {
+        let none = Term::new(TermKind::Undefined, self.hypotheses.indices.element.clone(), self.span);
+        self.outcome(none, |action| match action {
+            Action::Guess(guess) => guess.as_ref(),
+            _ => None,
+        })
+    }
+
+    /// The term that `select` finds among the effects that are done, or else `default`. The checker has
+    /// made sure that there is at most one.
+    fn outcome(&self, default: Term, select: impl Fn(&Action) -> Option<&Term>) -> Term {
+        let mut guarded = Vec::new();
+        for rule in &self.rules {
+            let selected = rule.effects.iter().find_map(|effect| select(&effect.action));
+            match (&rule.guard, selected) {
+                (None, Some(term)) => return term.clone(),
+                (None, None) => {}
+                (Some(guard), _) => guarded.push((guard, selected.unwrap_or(&default))),
+            }
+        }
+        guarded
+            .into_iter()
+            .rev()
+            .fold(default.clone(), |rest, (guard, term)| Term::choice(guard, term, &rest))
+    }
+
+    /// `Memory[M]`: the fields as a tuple, or the one field, within the invariant; `{false}` without memory.
+    pub fn memories(&self) -> Set {
+        if self.memory.is_empty() {
+            return Set::new(SetKind::Listed(vec![self.first_memory()]), Shape::Bool, self.span);
+        }
+        let binders = self.memory.iter().map(|field| field.binder.clone()).collect();
+        Set::comprehension(binders, Term::all(self.invariants.clone(), self.span), self.span)
+    }
+
+    /// The member of [`Learner::memories`] before the first round.
+    pub fn first_memory(&self) -> Term {
+        self.as_memory(self.memory.iter().map(|field| field.first.clone()).collect())
+    }
+
+    /// The member of [`Learner::memories`] after the round.
+    pub fn next_memory(&self) -> Term {
+        self.as_memory((0..self.memory.len()).map(|field| self.next_value(field)).collect())
+    }
+
+    fn as_memory(&self, fields: Vec<Term>) -> Term {
+        if fields.is_empty() { Term::truth(false, self.span) } else { Term::tuple(fields, self.span) }
+    }
 }

@@ -202,6 +202,15 @@ impl Term {
         Term::formula(TermKind::Or(formulas), span)
     }
 
+    /// `if condition then a else b`, for branches whose shapes have a join.
+    pub fn choice(condition: &Term, a: &Term, b: &Term) -> Term {
+        if a.id == b.id {
+            return a.clone();
+        }
+        let shape = a.shape.join(&b.shape).unwrap_or_else(|| a.shape.clone());
+        Term::new(TermKind::If(condition.clone(), a.clone(), b.clone()), shape, condition.span)
+    }
+
     pub fn negated(&self) -> Term {
         Term::formula(TermKind::Not(self.clone()), self.span)
     }
