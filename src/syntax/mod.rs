@@ -1,3 +1,113 @@
 //! Source text to a tree with spans, and back.
+//!
+//! A lexical pass cuts a file into [`Piece`]s, one for each item. Each is parsed alone, so that one run
+//! reports several errors and a library's items cost nothing until they are used.
 
 pub mod ast;
+mod cut;
+mod declaration;
+mod expected;
+mod expression;
+mod grammar;
+mod learner;
+mod nesting;
+mod operators;
+mod regex;
+mod statement;
+mod token;
+mod word;
+
+use std::ops::Range;
+
+pub use cut::{Piece, Role, cut};
+pub use nesting::is_incomplete;
+pub use token::{RESERVED, Token, tokens};
+
+use crate::base::{Diagnostic, FileId, Result, Span, Word};
+use ast::{Datum, Expr, ExprKind, Item};
+use grammar::Rule;
+
+/// How deep brackets, binders and prefix operators may nest.
+pub const MAX_DEPTH: usize = 500;
+/// The most bytes that a source file may have.
+pub const MAX_FILE_SIZE: usize = 16 << 20;
+
+/// The items that parse, and one error for each that does not.
+///
+/// ```
+/// use foal::{base::FileId, syntax::parse_file};
+///
+/// let (items, errors) = parse_file("const a = 1\nconst b = \nshow a", FileId(0));
+/// assert_eq!((items.len(), errors.len()), (2, 1));
+/// ```
+pub fn parse_file(text: &str, file: FileId) -> (Vec<Item>, Vec<Diagnostic>) {
+    let (mut items, mut errors) = (Vec::new(), Vec::new());
+    for piece in cut(text, file) {
+        match piece.parse(text) {
+            Ok(item) => items.push(item),
+            Err(error) => errors.push(error),
+        }
+    }
+    (items, errors)
+}
+
+/// Parses a text that is one expression.
+pub fn parse_expression(text: &str, file: FileId) -> Result<Expr> {
+    expression_within(text, file, 0..text.len())
+}
+
+/// Parses one line of a learner's data: `#` or a literal.
+pub fn parse_datum(text: &str, file: FileId, line: Range<usize>) -> Result<Datum> {
+    let line = token::trim(text, line);
+    if &text[line.clone()] == "#" {
+        return Ok(Datum::Pause(Span::new(file, line)));
+    }
+    let datum = expression_within(text, file, line)?;
+    check_literal(&datum)?;
+    Ok(Datum::Value(datum))
+}
+
+/// Parses one line that holds a word, with or without quotes: `"01"`, `01<SYN>` or `ε`.
+pub fn parse_bare_word(text: &str, file: FileId, line: Range<usize>) -> Result<Word> {
+    let line = token::trim(text, line);
+    let (written, span) = (&text[line.clone()], Span::new(file, line.clone()));
+    if !written.starts_with(['"', '“']) && written != "ε" {
+        return word::letters(written, span);
+    }
+    if tokens(written).eq([(Token::String, 0..written.len())]) {
+        return word::quoted(written, span);
+    }
+    match expression_within(text, file, line)?.kind {
+        ExprKind::Word(word) => Ok(word),
+        _ => Err(Diagnostic::error("expected one word on this line").at(span)),
+    }
+}
+
+fn expression_within(text: &str, file: FileId, range: Range<usize>) -> Result<Expr> {
+    check_size(range.len())?;
+    let span = Span::new(file, range);
+    nesting::check(text, span)?;
+    grammar::parse(Rule::lone_expression, text, span, expression::expression)
+}
+
+fn check_size(bytes: usize) -> Result<()> {
+    if bytes > MAX_FILE_SIZE {
+        return Err(Diagnostic::limit(format!("a source text may have at most {} MiB", MAX_FILE_SIZE >> 20))
+            .hint("keep large automata in files of their own, and `load` them"));
+    }
+    Ok(())
+}
+
+fn check_literal(expr: &Expr) -> Result<()> {
+    match &expr.kind {
+        ExprKind::Word(_) | ExprKind::Integer(_) | ExprKind::Bool(_) | ExprKind::Name(_) => Ok(()),
+        ExprKind::Negate(number) if matches!(number.kind, ExprKind::Integer(_)) => Ok(()),
+        ExprKind::Tuple(parts) | ExprKind::Set(parts) => parts.iter().try_for_each(check_literal),
+        ExprKind::Call(constructor, parts) if matches!(constructor.kind, ExprKind::Name(_)) => {
+            parts.iter().try_for_each(check_literal)
+        }
+        _ => Err(Diagnostic::error("expected a literal")
+            .at(expr.span)
+            .hint("write a datum as `\"01\"`, `7`, `true`, `(\"0\", 1)`, `Pair(\"0\", \"1\")` or `{\"0\"}`")),
+    }
+}
