@@ -12,6 +12,7 @@ mod grammar;
 mod learner;
 mod nesting;
 mod operators;
+mod print;
 mod regex;
 mod statement;
 mod token;
@@ -21,6 +22,7 @@ use std::ops::Range;
 
 pub use cut::{Piece, Role, cut};
 pub use nesting::is_incomplete;
+pub use print::{print_expression, print_item};
 pub use token::{RESERVED, Token, tokens};
 
 use crate::base::{Diagnostic, FileId, Result, Span, Word};
