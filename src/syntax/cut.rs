@@ -40,7 +40,8 @@ pub fn cut(text: &str, file: FileId) -> Vec<Piece> {
         let (mut last, mut names) = (first, Vec::new());
         while let Some(next) = lexemes.next_if(|&next| !starts_item(text, first, &nesting, next)) {
             let declared = last.start == first.start && DECLARATIONS.contains(&first.text);
-            let constructor = first.text == "enum" && nesting.brackets() == 1 && matches!(last.text, "{" | ",");
+            let constructor =
+                first.text == "enum" && nesting.brackets() == 1 && matches!(last.text, "{" | ",");
             if next.token == Token::Name && (declared || constructor) {
                 names.push(Name { text: next.text.into(), span: Span::new(file, next.range()) });
             }
@@ -81,7 +82,11 @@ fn starts_item(text: &str, first: Lexeme, nesting: &Nesting, next: Lexeme) -> bo
     if next.token == Token::Name {
         // A misspelt keyword, which should not spoil the item before it.
         let connected = CONNECTIVES.contains(&previous.text) || CONNECTIVES.contains(&next.text);
-        return at_margin && nesting.brackets() == 0 && previous.ends_operand() && !connected && first.text != "learn";
+        return at_margin
+            && nesting.brackets() == 0
+            && previous.ends_operand()
+            && !connected
+            && first.text != "learn";
     }
     if next.token != Token::Keyword || !ITEMS.contains(&next.text) {
         return false;

@@ -19,10 +19,14 @@ pub(super) fn declaration(node: &Node) -> Result<Declaration> {
             },
             None => DeclarationKind::Const(expression_of(node)?),
         },
-        Rule::predicate => DeclarationKind::Pred { parameters: parameters(node)?, body: expression_of(node)? },
-        Rule::function => {
-            DeclarationKind::Fn { parameters: parameters(node)?, result: term_of(node)?, body: expression_of(node)? }
+        Rule::predicate => {
+            DeclarationKind::Pred { parameters: parameters(node)?, body: expression_of(node)? }
         }
+        Rule::function => DeclarationKind::Fn {
+            parameters: parameters(node)?,
+            result: term_of(node)?,
+            body: expression_of(node)?,
+        },
         Rule::family => DeclarationKind::Family {
             parameters: parameters(node)?,
             body: expression_of(node)?,
@@ -54,7 +58,9 @@ fn parameters(node: &Node) -> Result<Vec<Parameter>> {
     let mut parameters = Vec::new();
     for group in node.all(Rule::name_group) {
         let domain = term_of(&group)?;
-        parameters.extend(group.all(Rule::name).map(|name| Parameter { name: name.name(), domain: domain.clone() }));
+        parameters.extend(
+            group.all(Rule::name).map(|name| Parameter { name: name.name(), domain: domain.clone() }),
+        );
     }
     Ok(parameters)
 }

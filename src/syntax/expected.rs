@@ -60,7 +60,8 @@ impl Failure<'_> {
         let after_operand = self.expects(Rule::add);
         let mut phrases = Vec::new();
         if self.expects_operand() {
-            let is_type = self.expects(Rule::term) && self.previous.is_some_and(|previous| previous.text == ":");
+            let is_type =
+                self.expects(Rule::term) && self.previous.is_some_and(|previous| previous.text == ":");
             phrases.push(if is_type { "a type" } else { "an expression" }.to_owned());
         } else {
             for phrase in self.rules.iter().filter_map(|&rule| describe(rule)) {
@@ -88,7 +89,8 @@ impl Failure<'_> {
             return !starts_formula && used_as_value;
         }
         let named = [Rule::name, Rule::pattern, Rule::arm_pattern, Rule::state_name];
-        named.iter().any(|&rule| self.expects(rule)) && !self.next.is_some_and(|next| next.token == Token::Name)
+        named.iter().any(|&rule| self.expects(rule))
+            && !self.next.is_some_and(|next| next.token == Token::Name)
             || self.expects(Rule::effect) && next == ":="
     }
 
@@ -96,7 +98,9 @@ impl Failure<'_> {
         let found = self.found.map_or("", |found| found.text);
         let previous = self.previous.map_or("", |previous| previous.text);
         let hint = match found {
-            "pred" if self.reserved_as_name() => "the value before `x` is `prev(x)`; for a name of your own, choose another",
+            "pred" if self.reserved_as_name() => {
+                "the value before `x` is `prev(x)`; for a name of your own, choose another"
+            }
             _ if self.reserved_as_name() => return Some(format!("choose another name, such as `{found}_`")),
             ";" => "no `;` is needed here",
             "#" => "a comment starts with `//`",
@@ -113,17 +117,27 @@ impl Failure<'_> {
             "where" => "only a family has `where`; elsewhere write `and` or `->`",
             "not" | "forall" | "exists" if self.expects_operand() => "put this formula in parentheses",
             "in" if previous == "not" => "write `x not in S`",
-            "not" if self.expects(Rule::or) => "only `in` may follow `not` here; write `not (...)` round the whole",
+            "not" if self.expects(Rule::or) => {
+                "only `in` may follow `not` here; write `not (...)` round the whole"
+            }
             _ if previous == "re" && found.starts_with('"') => "no space may follow `re`",
-            _ if self.expects(Rule::below) => "give each variable its range, as in `forall x, y: T, n < 5. ...`",
+            _ if self.expects(Rule::below) => {
+                "give each variable its range, as in `forall x, y: T, n < 5. ...`"
+            }
             _ if self.expects(Rule::dot) => "a `.` ends the variables: `forall x: T. ...`",
             _ if self.expects(Rule::kw_in) => "write `let x = ... in ...`, with parentheses round a formula",
-            _ if self.expects(Rule::kw_then) || self.expects(Rule::kw_else) => "write `if ... then ... else ...`",
-            _ if self.expects(Rule::bar) => "a comprehension is `{ x: T | ... }`; use `true` for no condition",
+            _ if self.expects(Rule::kw_then) || self.expects(Rule::kw_else) => {
+                "write `if ... then ... else ...`"
+            }
+            _ if self.expects(Rule::bar) => {
+                "a comprehension is `{ x: T | ... }`; use `true` for no condition"
+            }
             "=" if self.expects(Rule::colon) => "give the type first, as in `name: T = ...`",
             _ if self.expects(Rule::colon) => "each name needs a type, as in `x, y: T`",
-            "guess" | "mark" if self.expects(Rule::fat_arrow) => "effects follow `=>`",
-            "guess" | "mark" if self.expects(Rule::line) => "effects are separated by commas, and follow `always =>` or `when ... =>`",
+            "guess" | "mark" if self.expects(Rule::fat_arrow) || previous == "->" => "effects follow `=>`",
+            "guess" | "mark" if self.expects(Rule::line) => {
+                "effects are separated by commas, and follow `always =>` or `when ... =>`"
+            }
             _ => return self.misspelling().or_else(|| self.general_hint().map(str::to_owned)),
         };
         Some(hint.to_owned())
@@ -154,7 +168,9 @@ impl Failure<'_> {
 
     fn general_hint(&self) -> Option<&'static str> {
         let juxtaposed = self.previous.zip(self.found).is_some_and(|(previous, found)| {
-            previous.token == Token::Integer && found.token == Token::Name && previous.range().end == found.start
+            previous.token == Token::Integer
+                && found.token == Token::Name
+                && previous.range().end == found.start
         });
         if juxtaposed {
             Some("a product is written `2 * n`")
@@ -163,7 +179,9 @@ impl Failure<'_> {
         } else if self.expects(Rule::line) {
             Some("a round's lines start with `let`, `ask`, `always`, `when` or `otherwise`")
         } else if self.expects(Rule::member) {
-            Some("a learner holds `require`, declarations, `memory`, `invariant`, `marks`, `initially` and `on`")
+            Some(
+                "a learner holds `require`, declarations, `memory`, `invariant`, `marks`, `initially` and `on`",
+            )
         } else if self.expects(Rule::effect) {
             Some("the effects are `field := e`, `guess e` and `mark S`")
         } else {

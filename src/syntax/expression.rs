@@ -74,9 +74,11 @@ pub(super) fn prefixed(prefix: &Node, operand: Expr) -> Result<ExprKind> {
             then: Box::new(expression(&prefix.nth(Rule::expression, 1))?),
             otherwise: body,
         },
-        Rule::let_head => {
-            ExprKind::Let { pattern: pattern(&prefix.child(Rule::pattern)), value: Box::new(term_of(prefix)?), body }
-        }
+        Rule::let_head => ExprKind::Let {
+            pattern: pattern(&prefix.child(Rule::pattern)),
+            value: Box::new(term_of(prefix)?),
+            body,
+        },
         _ => ExprKind::Quantified {
             quantifier: if prefix.has(Rule::forall) { Quantifier::Forall } else { Quantifier::Exists },
             binders: prefix.each(Rule::binder, binder)?,
@@ -91,7 +93,10 @@ fn binder(node: &Node) -> Result<Binder> {
         (_, true) => Range::AtMost,
         _ => Range::In,
     };
-    Ok(Binder { patterns: node.all(Rule::pattern).map(|part| pattern(&part)).collect(), range: range(term_of(node)?) })
+    Ok(Binder {
+        patterns: node.all(Rule::pattern).map(|part| pattern(&part)).collect(),
+        range: range(term_of(node)?),
+    })
 }
 
 fn arm(node: &Node) -> Result<Arm> {

@@ -83,7 +83,9 @@ fn question(node: &Node) -> Result<Question> {
 fn effect(node: &Node) -> Result<Effect> {
     let first = node.first();
     let kind = match first.rule() {
-        Rule::kw_guess => EffectKind::Guess(node.find(Rule::expression).as_ref().map(expression).transpose()?),
+        Rule::kw_guess => {
+            EffectKind::Guess(node.find(Rule::expression).as_ref().map(expression).transpose()?)
+        }
         Rule::kw_mark => EffectKind::Mark(expression_of(node)?),
         _ => EffectKind::Assign(first.name(), expression_of(node)?),
     };
@@ -93,10 +95,12 @@ fn effect(node: &Node) -> Result<Effect> {
 fn at_most_one(parts: &[Node], rule: Rule, owner: &str) -> Result<()> {
     let mut keywords = parts.iter().filter(|part| part.rule() == rule).map(Node::first);
     match (keywords.next(), keywords.next()) {
-        (Some(first), Some(second)) => Err(Diagnostic::error(format!("{owner} has only one `{}`", first.text()))
-            .at(second.span())
-            .label(first.span(), "the first is here")
-            .hint("merge the two, or remove one")),
+        (Some(first), Some(second)) => {
+            Err(Diagnostic::error(format!("{owner} has only one `{}`", first.text()))
+                .at(second.span())
+                .label(first.span(), "the first is here")
+                .hint("merge the two, or remove one"))
+        }
         _ => Ok(()),
     }
 }

@@ -76,7 +76,7 @@ pub fn parse_bare_word(text: &str, file: FileId, line: Range<usize>) -> Result<W
     if !written.starts_with(['"', '“']) && written != "ε" {
         return word::letters(written, span);
     }
-    if tokens(written).eq([(Token::String, 0..written.len())]) {
+    if written.starts_with('"') && tokens(written).eq([(Token::String, 0..written.len())]) {
         return word::quoted(written, span);
     }
     match expression_within(text, file, line)?.kind {

@@ -49,14 +49,18 @@ impl<'a> Nesting<'a> {
         let after_operand = self.previous.is_some_and(Lexeme::ends_operand);
         let innermost = self.open.last().map_or("", |open| open.text);
         match (innermost, lexeme.text) {
-            ("if", "else") | ("let", "in") | ("forall" | "exists" | "∀" | "∃", ".") => drop(self.open.pop()),
+            ("if", "else") | ("let", "in") | ("forall" | "exists" | "∀" | "∃", ".") => {
+                drop(self.open.pop())
+            }
             ("match", "{") if after_operand => drop(self.open.pop()),
             // The `let` of a round has no `in`: it ends where the next one starts.
             ("let", "let") if after_operand => drop(self.open.pop()),
             _ => {}
         }
         match (lexeme.token, lexeme.text) {
-            (Token::Open, _) | (_, "if" | "let" | "match" | "forall" | "exists" | "∀" | "∃") => self.enter(lexeme),
+            (Token::Open, _) | (_, "if" | "let" | "match" | "forall" | "exists" | "∀" | "∃") => {
+                self.enter(lexeme)
+            }
             (Token::Close, _) => self.close(lexeme),
             (Token::Invalid, _) => self.report(lexeme, || invalid(lexeme.text)),
             (Token::Unclosed, _) => self.report(lexeme, || unclosed_string(lexeme.text)),
@@ -90,10 +94,13 @@ impl<'a> Nesting<'a> {
                 return;
             }
             let found = Span::new(self.file, close.range());
-            self.report(open, || unclosed_bracket(open.text).label(found, format!("`{}` comes first", close.text)));
+            self.report(open, || {
+                unclosed_bracket(open.text).label(found, format!("`{}` comes first", close.text))
+            });
         }
         self.report(close, || {
-            Diagnostic::error(format!("this `{}` closes nothing", close.text)).hint("remove it, or open it earlier")
+            Diagnostic::error(format!("this `{}` closes nothing", close.text))
+                .hint("remove it, or open it earlier")
         });
     }
 
@@ -116,7 +123,8 @@ fn closer(open: &str) -> &'static str {
 }
 
 fn unclosed_bracket(open: &str) -> Diagnostic {
-    Diagnostic::error(format!("this `{open}` is never closed")).hint(format!("add the missing `{}`", closer(open)))
+    Diagnostic::error(format!("this `{open}` is never closed"))
+        .hint(format!("add the missing `{}`", closer(open)))
 }
 
 fn unclosed_string(text: &str) -> Diagnostic {
@@ -154,7 +162,9 @@ fn invalid(text: &str) -> Diagnostic {
     let message = match text.parse::<char>() {
         Ok('`') => "unexpected backquote".to_owned(),
         Ok(character) if character.is_ascii_graphic() => format!("unexpected character `{character}`"),
-        Ok(character) => format!("unexpected character `{}` (U+{:04X})", text.escape_debug(), u32::from(character)),
+        Ok(character) => {
+            format!("unexpected character `{}` (U+{:04X})", text.escape_debug(), u32::from(character))
+        }
         Err(_) => format!("`{text}` is not an operator"),
     };
     Diagnostic::error(message).hint(hint)

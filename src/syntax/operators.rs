@@ -115,7 +115,9 @@ fn operator_depth(node: &Node) -> usize {
             Rule::not => (nots, tight) = (nots + tight + 1, 0),
             Rule::negate | Rule::call | Rule::index => tight += 1,
             Rule::and | Rule::or | Rule::implies | Rule::iff | Rule::xor => (nots, tight) = (0, 0),
-            rule if rule == Rule::coalesce || operator(rule).is_some() || comparison(rule).is_some() => tight = 0,
+            rule if rule == Rule::coalesce || operator(rule).is_some() || comparison(rule).is_some() => {
+                tight = 0
+            }
             _ => {}
         }
         deepest = deepest.max(binders + nots + tight);
@@ -129,7 +131,9 @@ fn join(mut left: Operand, infix: &Node, right: Operand) -> Result<Operand> {
     let bare = left.outer == left.expr.span;
     let operand = right.expr;
     match (&mut left.expr.kind, operator(rule), comparison(rule)) {
-        (ExprKind::Chain(_, links), Some(operator), _) if bare && links[0].operator.level() == operator.level() => {
+        (ExprKind::Chain(_, links), Some(operator), _)
+            if bare && links[0].operator.level() == operator.level() =>
+        {
             links.push(Link { operator, span, operand });
         }
         (ExprKind::Compare(_, links), _, Some(operator)) if bare => {

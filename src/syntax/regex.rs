@@ -33,7 +33,8 @@ pub(super) fn parse(written: &str, span: Span) -> Result<Regex> {
             Rule::bar => group.end_branch(place)?,
             Rule::repeat => {
                 let symbol = token.as_str().chars().next().unwrap_or('*');
-                let nothing = || misplaced(&format!("`{}` has nothing to repeat", token.as_str()), symbol, place);
+                let nothing =
+                    || misplaced(&format!("`{}` has nothing to repeat", token.as_str()), symbol, place);
                 let part = group.parts.pop().ok_or_else(nothing)?;
                 group.parts.push(part.repeat(bounds(&token).map_err(|error| error.at(place))?, place)?);
             }
@@ -43,7 +44,7 @@ pub(super) fn parse(written: &str, span: Span) -> Result<Regex> {
         }
     }
     if !outer.is_empty() {
-        return Err(misplaced("this `(` of the regular expression is never closed", '(', group.open));
+        return Err(unclosed('(', ')', group.open));
     }
     Ok(group.finish(Span { start: span.end, ..span })?.regex)
 }
@@ -156,15 +157,18 @@ impl Builder {
     fn range(&self, token: Pair<Rule>) -> Result<Vec<Letter>> {
         let ends = token.clone().into_inner().map(|end| self.letter(&end)).collect::<Result<Vec<_>>>()?;
         let digit = |letter: Letter| letter.name().parse::<u32>().ok();
-        let letters: Vec<Letter> = match (ends[0].as_char().zip(ends[1].as_char()), digit(ends[0]).zip(digit(ends[1]))) {
-            (Some((low, high)), _) => (low..=high).take(MAX_CLASS + 1).map(Letter::from).collect(),
-            (None, Some((low, high))) => (low..=high).take(MAX_CLASS + 1).map(Letter::digit).collect(),
-            (None, None) => Vec::new(),
-        };
+        let letters: Vec<Letter> =
+            match (ends[0].as_char().zip(ends[1].as_char()), digit(ends[0]).zip(digit(ends[1]))) {
+                (Some((low, high)), _) => (low..=high).take(MAX_CLASS + 1).map(Letter::from).collect(),
+                (None, Some((low, high))) => (low..=high).take(MAX_CLASS + 1).map(Letter::digit).collect(),
+                (None, None) => Vec::new(),
+            };
         if letters.is_empty() {
             return Err(Diagnostic::error(format!("the range `{}` has no letters", token.as_str()))
                 .at(self.place(&token))
-                .hint("a range runs upwards between characters or digits; write `\\-` for the character `-`"));
+                .hint(
+                    "a range runs upwards between characters or digits; write `\\-` for the character `-`",
+                ));
         }
         Ok(letters)
     }
@@ -198,19 +202,29 @@ fn bounds(token: &Pair<Rule>) -> Result<(u32, Option<u32>)> {
         (symbol, _) => (u32::from(symbol == "+"), None),
     };
     match most {
-        Some(most) if most < least => Err(Diagnostic::error("this repetition's bounds are the wrong way round")
-            .hint(format!("write `{{{most},{least}}}`"))),
+        Some(most) if most < least => {
+            Err(Diagnostic::error("this repetition's bounds are the wrong way round")
+                .hint(format!("write `{{{most},{least}}}`")))
+        }
         _ => Ok((least, most)),
     }
 }
 
 fn stray(symbol: &str, place: Span) -> Diagnostic {
     match symbol {
-        "[" => misplaced("this `[` of the regular expression is never closed", '[', place)
+        "[" => unclosed('[', ']', place)
             .note("within a class, `<` starts a letter's name, so the character is `\\<`"),
         "{" => misplaced("expected a repetition such as `{3}`, `{3,}` or `{3,5}`", '{', place),
-        _ => word::unclosed_name().at(place).note("a name, and each track of a column such as `<0,_>`, has at least one character"),
+        _ => word::unclosed_name()
+            .at(place)
+            .note("a name, and each track of a column such as `<0,_>`, has at least one character"),
     }
+}
+
+fn unclosed(open: char, close: char, place: Span) -> Diagnostic {
+    Diagnostic::error(format!("this `{open}` of the regular expression is never closed"))
+        .at(place)
+        .hint(format!("add the missing `{close}`, or write `\\{open}` for the character itself"))
 }
 
 fn misplaced(message: &str, symbol: char, place: Span) -> Diagnostic {

@@ -25,7 +25,9 @@ fn statement(node: &Node) -> Result<Statement> {
     let first = expression_of(node)?;
     let second = || expression(&node.nth(Rule::expression, 1));
     Ok(match node.rule() {
-        Rule::check => Statement::Check { label: node.find(Rule::string).as_ref().map(text), sentence: first },
+        Rule::check => {
+            Statement::Check { label: node.find(Rule::string).as_ref().map(text), sentence: first }
+        }
         Rule::show => Statement::Show(first),
         Rule::analyze => Statement::Analyze(first),
         Rule::run => Statement::Run {
@@ -38,7 +40,10 @@ fn statement(node: &Node) -> Result<Statement> {
             let scope = if node.has(Rule::kw_on) { Scope::On } else { Scope::Upto };
             Statement::Verify { learner: first, scope: scope(second()?) }
         }
-        _ => Statement::Learn { target: first, method: node.find(Rule::method).as_ref().map(method).transpose()? },
+        _ => Statement::Learn {
+            target: first,
+            method: node.find(Rule::method).as_ref().map(method).transpose()?,
+        },
     })
 }
 

@@ -85,9 +85,11 @@ impl Lexeme<'_> {
 
 pub(super) fn lexemes(text: &str, within: Range<usize>) -> impl Iterator<Item = Lexeme<'_>> {
     let (offset, part) = (within.start, &text[within]);
-    tokens(part)
-        .filter(|(token, _)| *token != Token::Comment)
-        .map(move |(token, range)| Lexeme { token, start: offset + range.start, text: &part[range] })
+    tokens(part).filter(|(token, _)| *token != Token::Comment).map(move |(token, range)| Lexeme {
+        token,
+        start: offset + range.start,
+        text: &part[range],
+    })
 }
 
 pub(super) fn is_blank(character: char) -> bool {

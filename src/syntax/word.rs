@@ -9,7 +9,8 @@ pub(super) fn quoted(written: &str, span: Span) -> Result<Word> {
 
 /// The word that `written` spells. It has no quotes, and lies at `span`.
 pub(super) fn letters(written: &str, span: Span) -> Result<Word> {
-    let place = |start: usize, end: usize| Span::new(span.file, span.range().start + start..span.range().start + end);
+    let place =
+        |start: usize, end: usize| Span::new(span.file, span.range().start + start..span.range().start + end);
     let mut letters = Vec::with_capacity(written.len());
     let mut characters = written.char_indices();
     while let Some((start, character)) = characters.next() {

@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 
 use foal::base::{FileId, Severity, Value};
 use foal::syntax::ast::{Datum, ExprKind, Item, ItemKind};
-use foal::syntax::{self, MAX_DEPTH, RESERVED, Role, parse_expression, parse_file, print_expression, print_item};
+use foal::syntax::{
+    self, MAX_DEPTH, RESERVED, Role, parse_expression, parse_file, print_expression, print_item,
+};
 
 const FILE: FileId = FileId(0);
 
@@ -72,7 +74,10 @@ fn damaged_programs_give_errors_within_the_text_or_trees_that_print() {
 fn operators_bind_as_documented() {
     for (plain, bracketed) in [
         ("a <-> b -> c or d and not e = f", "a <-> (b -> (c or (d and (not (e = f)))))"),
-        ("a in b ?? c union d inter e ++ f * -g(x)[1]", "a in (b ?? (c union (d inter (e ++ (f * (-((g(x))[1])))))))"),
+        (
+            "a in b ?? c union d inter e ++ f * -g(x)[1]",
+            "a in (b ?? (c union (d inter (e ++ (f * (-((g(x))[1])))))))",
+        ),
         ("a and forall x: T. b or c", "a and (forall x: T. (b or c))"),
         ("not exists x < n + 1. a and b", "not (exists x < (n + 1). (a and b))"),
         ("1 + if a then b else c + d", "1 + (if a then b else (c + d))"),
@@ -91,9 +96,28 @@ fn operators_bind_as_documented() {
 
 fn random_expression(random: &mut fastrand::Rng, depth: usize) -> String {
     const FORMS: &[&str] = &[
-        "@ <-> @ xor @", "@ -> @", "@ or @", "@ and @", "not @", "@ = @", "@ < @ <= @", "@ not in @", "@ ?? @",
-        "@ minus @", "@ inter @", "@ - @", "@ % @", "-@", "@(@)", "@[@]", "forall x: @, (y, _) <= @. @",
-        "if @ then @ else @", "let x = @ in @", "match @ { A(x, _) => @, _ => @ }", "{ x: @ | @ }", "{@, @}",
+        "@ <-> @ xor @",
+        "@ -> @",
+        "@ or @",
+        "@ and @",
+        "not @",
+        "@ = @",
+        "@ < @ <= @",
+        "@ not in @",
+        "@ ?? @",
+        "@ minus @",
+        "@ inter @",
+        "@ - @",
+        "@ % @",
+        "-@",
+        "@(@)",
+        "@[@]",
+        "forall x: @, (y, _) <= @. @",
+        "if @ then @ else @",
+        "let x = @ in @",
+        "match @ { A(x, _) => @, _ => @ }",
+        "{ x: @ | @ }",
+        "{@, @}",
     ];
     if depth == 0 || random.u8(..6) == 0 {
         return ["x", "12", "\"a<bc>\"", "true"][random.usize(..4)].to_owned();
@@ -130,7 +154,9 @@ fn regular_expressions_are_read_as_documented() {
 
 #[test]
 fn long_chains_are_flat() {
-    for (operand, operator) in [("not p(x)", " and "), ("-x", " + "), ("a", " -> "), ("(if a then b else c)", " or ")] {
+    for (operand, operator) in
+        [("not p(x)", " and "), ("-x", " + "), ("a", " -> "), ("(if a then b else c)", " or ")]
+    {
         let tree = parse_expression(&vec![operand; 5000].join(operator), FILE).unwrap();
         let operands = match &tree.kind {
             ExprKind::And(list) | ExprKind::Or(list) | ExprKind::Implies(list) => list.len(),
@@ -147,8 +173,17 @@ fn long_chains_are_flat() {
 #[test]
 fn nesting_is_limited() {
     let forms = [
-        ("(", ")"), ("{", "}"), ("f(", ")"), ("not ", ""), ("-", ""), ("", "[0]"), ("a = not ", ""),
-        ("forall x: T. ", ""), ("if ", " then a else b"), ("if a then b else ", ""), ("let x = ", " in a"),
+        ("(", ")"),
+        ("{", "}"),
+        ("f(", ")"),
+        ("not ", ""),
+        ("-", ""),
+        ("", "[0]"),
+        ("a = not ", ""),
+        ("forall x: T. ", ""),
+        ("if ", " then a else b"),
+        ("if a then b else ", ""),
+        ("let x = ", " in a"),
         ("match ", " { _ => a }"),
     ];
     let check = move || {
@@ -157,12 +192,19 @@ fn nesting_is_limited() {
             assert!(print_expression(&nested(MAX_DEPTH / 2 - 1).unwrap()).contains('x'));
             assert_eq!(nested(50_000).unwrap_err().severity(), Severity::Limit, "{before}x{after}");
         }
-        assert!(parse_expression(&("(".repeat(MAX_DEPTH - 1) + "x" + &")".repeat(MAX_DEPTH - 1)), FILE).is_ok());
+        assert!(
+            parse_expression(&("(".repeat(MAX_DEPTH - 1) + "x" + &")".repeat(MAX_DEPTH - 1)), FILE).is_ok()
+        );
     };
     std::thread::Builder::new().stack_size(4 << 20).spawn(check).unwrap().join().unwrap();
     let deep = "(a".repeat(5000) + &")".repeat(5000);
-    for regex in ["(a{2000}){2000}", "a{99999999999}", "[ -\u{10ffff}]", &format!("a{}", "*".repeat(5000)), &deep] {
-        assert_eq!(parse_expression(&format!("re\"{regex}\""), FILE).unwrap_err().severity(), Severity::Limit);
+    for regex in
+        ["(a{2000}){2000}", "a{99999999999}", "[ -\u{10ffff}]", &format!("a{}", "*".repeat(5000)), &deep]
+    {
+        assert_eq!(
+            parse_expression(&format!("re\"{regex}\""), FILE).unwrap_err().severity(),
+            Severity::Limit
+        );
     }
 }
 
@@ -173,13 +215,19 @@ fn no_reserved_word_is_a_name() {
         assert_eq!(errors[0].message(), format!("`{word}` is a reserved word, so it cannot be a name"));
         assert_eq!(parse(&format!("const {word}_ = 1")).len(), 1);
     }
-    assert_eq!(parse("pred for(guessing, datum, input, text, repeat, with, upto, seen, load, numbers: T) = load").len(), 1);
+    assert_eq!(
+        parse("pred for(guessing, datum, input, text, repeat, with, upto, seen, load, numbers: T) = load")
+            .len(),
+        1
+    );
 }
 
 #[test]
 fn files_as_people_save_them_give_the_same_tree() {
     let clean = "/// One.\n///\n// plain\n/// Two.\nconst a = 1 // note\nshow a + 1\n";
-    assert!(matches!(&parse(clean)[0].kind, ItemKind::Declaration(a) if a.doc.as_deref() == Some("One.\n\nTwo.")));
+    assert!(
+        matches!(&parse(clean)[0].kind, ItemKind::Declaration(a) if a.doc.as_deref() == Some("One.\n\nTwo."))
+    );
     for saved in [
         format!("\u{feff}{clean}"),
         clean.replace('\n', "\r\n"),
@@ -191,13 +239,17 @@ fn files_as_people_save_them_give_the_same_tree() {
 
 #[test]
 fn pieces_know_their_names_without_parsing() {
-    let text = "use numbers enum E { A(T, U), B } pred p[T: type] = = show p";
+    let text = "use numbers enum E { A(T, U), B } pred p[T: type] = = 1 show p";
     let pieces = syntax::cut(text, FILE);
-    let names: Vec<Vec<&str>> = pieces.iter().map(|piece| piece.names.iter().map(|name| &*name.text).collect()).collect();
+    let names: Vec<Vec<&str>> =
+        pieces.iter().map(|piece| piece.names.iter().map(|name| &*name.text).collect()).collect();
     assert_eq!(names, [&[][..], &["E", "A", "B"], &["p"], &[]]);
     let roles: Vec<Role> = pieces.iter().map(|piece| piece.role()).collect();
     assert_eq!(roles, [Role::Use, Role::Declaration, Role::Declaration, Role::Statement]);
-    assert_eq!(pieces.iter().map(|piece| piece.parse(text).is_ok()).collect::<Vec<_>>(), [true, true, false, true]);
+    assert_eq!(
+        pieces.iter().map(|piece| piece.parse(text).is_ok()).collect::<Vec<_>>(),
+        [true, true, false, true]
+    );
 }
 
 #[test]
@@ -216,7 +268,8 @@ fn data_are_literals_or_bare_words() {
     assert!(matches!(datum(" #\r"), Ok(Datum::Pause(_))));
     assert!(matches!(datum("(P({\"0\"}), -1, true)"), Ok(Datum::Value(_))));
     assert_eq!(datum("1 + 1").unwrap_err().message(), "expected a literal");
-    let word = |text: &str| Value::Word(syntax::parse_bare_word(text, FILE, 0..text.len()).unwrap()).to_string();
+    let word =
+        |text: &str| Value::Word(syntax::parse_bare_word(text, FILE, 0..text.len()).unwrap()).to_string();
     assert_eq!([word("0<SYN>\r"), word("ε"), word("\"a b\" // note")], ["\"0<SYN>\"", "\"\"", "\"a b\""]);
 }
 

@@ -3,7 +3,9 @@
 use pretty::DocAllocator;
 
 use super::{Doc, INDENT, Printer, literal};
-use crate::syntax::ast::{Binder, Comparison, Expr, ExprKind, Operator, Pattern, PatternKind, Quantifier, Range};
+use crate::syntax::ast::{
+    Binder, Comparison, Expr, ExprKind, Operator, Pattern, PatternKind, Quantifier, Range,
+};
 use crate::syntax::operators::Level;
 
 impl<'a> Printer<'a> {
@@ -53,20 +55,30 @@ impl<'a> Printer<'a> {
                 let head = self.text("{ ") + self.pattern(pattern) + ": " + self.term(domain) + " |";
                 self.hanging(head, self.expression(condition)) + " }"
             }
-            ExprKind::Call(callee, list) => self.operand(callee, Level::Negate, false) + self.list("(", list, ")"),
-            ExprKind::Index(base, list) => self.operand(base, Level::Negate, false) + self.list("[", list, "]"),
+            ExprKind::Call(callee, list) => {
+                self.operand(callee, Level::Negate, false) + self.list("(", list, ")")
+            }
+            ExprKind::Index(base, list) => {
+                self.operand(base, Level::Negate, false) + self.list("[", list, "]")
+            }
             ExprKind::Not(operand) => self.text("not ") + self.operand(operand, Level::And, last),
             ExprKind::Negate(operand) => self.text("-") + self.operand(operand, Level::Product, last),
             ExprKind::And(operands) => uniform("and", operands),
             ExprKind::Or(operands) => uniform("or", operands),
             ExprKind::Implies(operands) => uniform("->", operands),
             ExprKind::Coalesce(operands) => uniform("??", operands),
-            ExprKind::Chain(first, links) => {
-                self.joined(first, links.iter().map(|link| (link.operator.symbol(), &link.operand)), level, last)
-            }
-            ExprKind::Compare(first, links) => {
-                self.joined(first, links.iter().map(|link| (link.operator.symbol(), &link.operand)), level, last)
-            }
+            ExprKind::Chain(first, links) => self.joined(
+                first,
+                links.iter().map(|link| (link.operator.symbol(), &link.operand)),
+                level,
+                last,
+            ),
+            ExprKind::Compare(first, links) => self.joined(
+                first,
+                links.iter().map(|link| (link.operator.symbol(), &link.operand)),
+                level,
+                last,
+            ),
             ExprKind::Quantified { quantifier, binders, body } => {
                 let keyword = if *quantifier == Quantifier::Forall { "forall " } else { "exists " };
                 let head = self.bracketed(keyword, binders.iter().map(|binder| self.binder(binder)), ".");
@@ -82,7 +94,9 @@ impl<'a> Printer<'a> {
                 (head + " in" + self.0.line() + self.expression(body)).group()
             }
             ExprKind::Match { subject, arms } => {
-                let arms = arms.iter().map(|arm| self.hanging(self.pattern(&arm.pattern) + " =>", self.expression(&arm.body)));
+                let arms = arms
+                    .iter()
+                    .map(|arm| self.hanging(self.pattern(&arm.pattern) + " =>", self.expression(&arm.body)));
                 let arms = self.0.intersperse(arms, self.text(",") + self.0.line());
                 self.text("match ") + self.expression(subject) + self.braced(arms)
             }
@@ -101,7 +115,11 @@ impl<'a> Printer<'a> {
         let links = links.enumerate().map(|(position, (symbol, operand))| {
             let operand = self.operand(operand, level, last && position + 1 == count);
             let link = self.0.line() + symbol + " ";
-            if level <= Level::And { link + operand.nest(INDENT) } else { (link + operand).nest(INDENT).group() }
+            if level <= Level::And {
+                link + operand.nest(INDENT)
+            } else {
+                (link + operand).nest(INDENT).group()
+            }
         });
         (self.operand(first, level, false) + self.0.concat(links)).group()
     }
@@ -116,7 +134,8 @@ impl<'a> Printer<'a> {
     }
 
     pub(super) fn pattern(self, pattern: &'a Pattern) -> Doc<'a> {
-        let tuple = |parts: &'a [Pattern]| self.bracketed("(", parts.iter().map(|part| self.pattern(part)), ")");
+        let tuple =
+            |parts: &'a [Pattern]| self.bracketed("(", parts.iter().map(|part| self.pattern(part)), ")");
         match &pattern.kind {
             PatternKind::Wildcard => self.text("_"),
             PatternKind::Name(name) => self.text(&**name),

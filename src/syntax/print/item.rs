@@ -36,23 +36,31 @@ impl<'a> Printer<'a> {
     fn declaration(self, declaration: &'a Declaration) -> Doc<'a> {
         let doc_line = |line| self.text(format!("/// {line}").trim_end().to_owned()) + self.0.hardline();
         let doc = self.0.concat(declaration.doc.iter().flat_map(|doc| doc.split('\n')).map(doc_line));
-        let head = |keyword| self.text(keyword) + self.name(&declaration.name) + self.generics(&declaration.generics);
+        let head = |keyword| {
+            self.text(keyword) + self.name(&declaration.name) + self.generics(&declaration.generics)
+        };
         doc + match &declaration.kind {
             DeclarationKind::Type(body) => self.defined(head("type "), body),
             DeclarationKind::Enum(constructors) => {
-                head("enum ") + self.braced(self.commas(constructors.iter().map(|each| self.constructor(each))))
+                head("enum ")
+                    + self.braced(self.commas(constructors.iter().map(|each| self.constructor(each))))
             }
             DeclarationKind::Const(body) => self.defined(head("const "), body),
-            DeclarationKind::Search { variable, sentence } => {
-                self.hanging(head("const ") + " = search " + self.name(variable) + ".", self.expression(sentence))
+            DeclarationKind::Search { variable, sentence } => self.hanging(
+                head("const ") + " = search " + self.name(variable) + ".",
+                self.expression(sentence),
+            ),
+            DeclarationKind::Pred { parameters, body } => {
+                self.defined(head("pred ") + self.parameters(parameters), body)
             }
-            DeclarationKind::Pred { parameters, body } => self.defined(head("pred ") + self.parameters(parameters), body),
             DeclarationKind::Fn { parameters, result, body } => {
                 self.defined(head("fn ") + self.parameters(parameters) + ": " + self.term(result), body)
             }
             DeclarationKind::Family { parameters, body, condition } => {
                 let family = self.defined(head("family ") + self.parameters(parameters), body);
-                condition.iter().fold(family, |family, condition| self.hanging(family, self.led("where ", condition)))
+                condition
+                    .iter()
+                    .fold(family, |family, condition| self.hanging(family, self.led("where ", condition)))
             }
             DeclarationKind::Sequence { index, body } => {
                 let head = head("sequence ") + ": " + self.term(index);
@@ -65,7 +73,8 @@ impl<'a> Printer<'a> {
                 }
             }
             DeclarationKind::Learner(learner) => {
-                let guessing = self.optional(" guessing ", learner.hypotheses.as_ref().map(|family| self.term(family)));
+                let guessing =
+                    self.optional(" guessing ", learner.hypotheses.as_ref().map(|family| self.term(family)));
                 let members = self.block(learner.members.iter().map(|member| self.member(&member.kind)));
                 head("learner ") + " for " + self.term(&learner.family) + guessing + members
             }
@@ -83,14 +92,20 @@ impl<'a> Printer<'a> {
                     GenericKind::Sequence => ": sequence",
                 }
         };
-        if generics.is_empty() { self.0.nil() } else { self.bracketed("[", generics.iter().map(generic), "]") }
+        if generics.is_empty() {
+            self.0.nil()
+        } else {
+            self.bracketed("[", generics.iter().map(generic), "]")
+        }
     }
 
     /// Neighbours of one type share it.
     fn parameters(self, parameters: &'a [Parameter]) -> Doc<'a> {
         let written = |parameter: &Parameter| super::print_expression(&parameter.domain);
         let groups = parameters.chunk_by(|left, right| written(left) == written(right)).map(|group| {
-            self.commas(group.iter().map(|parameter| self.name(&parameter.name))) + ": " + self.term(&group[0].domain)
+            self.commas(group.iter().map(|parameter| self.name(&parameter.name)))
+                + ": "
+                + self.term(&group[0].domain)
         });
         if parameters.is_empty() { self.0.nil() } else { self.bracketed("(", groups, ")") }
     }
@@ -100,7 +115,8 @@ impl<'a> Printer<'a> {
     }
 
     fn state(self, state: &'a SequenceState) -> Doc<'a> {
-        let successor = |next: &'a Option<Name>| self.text(" ") + next.as_ref().map_or("_", |next| &*next.text);
+        let successor =
+            |next: &'a Option<Name>| self.text(" ") + next.as_ref().map_or("_", |next| &*next.text);
         let output = self.optional(" = ", state.output.as_ref().map(|output| self.text(output.to_string())));
         self.name(&state.name) + " ->" + self.0.concat(state.successors.iter().map(successor)) + output
     }
@@ -110,9 +126,9 @@ impl<'a> Printer<'a> {
             MemberKind::Require(sentence) => self.led("require ", sentence),
             MemberKind::Declaration(declaration) => self.declaration(declaration),
             MemberKind::Memory(fields) => {
-                let fields = fields
-                    .iter()
-                    .map(|field| self.defined(self.name(&field.name) + ": " + self.term(&field.domain), &field.initial));
+                let fields = fields.iter().map(|field| {
+                    self.defined(self.name(&field.name) + ": " + self.term(&field.domain), &field.initial)
+                });
                 self.bracketed("memory ", fields, "")
             }
             MemberKind::Invariant(formula) => self.led("invariant ", formula),

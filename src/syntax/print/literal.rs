@@ -33,7 +33,10 @@ fn factor(regex: &Regex) -> String {
     match &regex.kind {
         RegexKind::Column(tracks) => match &tracks[..] {
             [only] => class(only, "|*+?(){[."),
-            _ => format!("<{}>", tracks.iter().map(|track| class(track, ",>_.[")).collect::<Vec<_>>().join(",")),
+            _ => format!(
+                "<{}>",
+                tracks.iter().map(|track| class(track, ",>_.[")).collect::<Vec<_>>().join(",")
+            ),
         },
         RegexKind::Repeat(part, least, most) => {
             let part = factor(part);
@@ -82,6 +85,8 @@ fn letter(letter: Letter, special: &str) -> String {
     };
     match letter.as_char() {
         Some(character) => escape(character, special),
-        None => format!("<{}>", letter.name().chars().map(|character| escape(character, ">")).collect::<String>()),
+        None => {
+            format!("<{}>", letter.name().chars().map(|character| escape(character, ">")).collect::<String>())
+        }
     }
 }
