@@ -1,5 +1,6 @@
 //! First-order automata and learners.
 
 pub mod base;
+pub mod formats;
 pub mod ir;
 pub mod syntax;

@@ -3,6 +3,7 @@
 mod budget;
 mod diagnostic;
 mod letter;
+mod machine;
 mod numeration;
 mod race;
 mod shape;
@@ -12,6 +13,7 @@ mod value;
 pub use budget::{Budget, Limits, Meter, Stop};
 pub use diagnostic::{Diagnostic, FileId, Result, Severity, Span};
 pub use letter::{Alphabet, Letter};
+pub use machine::{Column, Machine, MachineKind};
 pub use numeration::{Direction, Numeration};
 pub use race::{Contestant, race};
 pub use shape::{Constructor, EnumShape, Shape, Sort};
