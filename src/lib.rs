@@ -3,4 +3,5 @@
 pub mod base;
 pub mod formats;
 pub mod ir;
+pub mod learning;
 pub mod syntax;

@@ -1,0 +1,3 @@
+//! Learning: from texts in the limit, and from queries.
+
+pub mod active;
