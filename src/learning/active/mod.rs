@@ -129,7 +129,8 @@ pub fn learn(
     };
     let (mut equivalence_queries, mut stages) = (0, Vec::new());
     loop {
-        let credit = learner.hypothesis().state_count().saturating_sub(equivalence_queries + 1);
+        // One state may be the dead one, which is not counted.
+        let credit = learner.hypothesis().state_count().saturating_sub(equivalence_queries + 2);
         learner.close(credit, oracle)?;
         let machine = &learner.hypothesis().machine;
         let membership_queries = oracle.queries();

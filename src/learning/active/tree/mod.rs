@@ -2,11 +2,8 @@
 //!
 //! This is Kearns and Vazirani's tree with Howar's observation pack: a transition remembers how far down it
 //! has been sifted, so splitting a leaf costs one query for each transition into it.
-//!
-//! Locks and counters make the tree a chain, where sifting everything costs a quadratic number of queries.
-//! They show themselves by yielding state after state from one counterexample. Transitions are then put
-//! off, and given the likeliest target unasked. A wrong guess costs an equivalence query, so guesses are
-//! made only while those number fewer than the states.
+
+mod guessing;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -34,8 +31,10 @@ pub struct Tree {
     open: Vec<usize>,
     /// Transitions that were put off. Those that have since reached a leaf are the evidence for guesses.
     deferred: Vec<usize>,
+    /// Transitions of a split state that are taken to be dead, as its twin's are.
+    inherited: Vec<usize>,
     may_guess: bool,
-    /// How many transitions in a row must follow a pattern before it is trusted. Each wrong guess doubles it.
+    /// How many transitions in a row must follow a pattern before it is trusted. Each wrong guess raises it.
     evidence_needed: usize,
 }
 
@@ -56,14 +55,6 @@ struct Children {
     more: FxHashMap<u32, u32>,
 }
 
-/// What the latest transitions on one letter did.
-#[derive(Clone, Copy, Default)]
-struct Pattern {
-    target: u32,
-    same_target: usize,
-    loops: usize,
-}
-
 impl Tree {
     /// A judge that only tests checks every transition anyway, so with it nothing is guessed.
     pub fn new(hypothesis: Hypothesis, judge_is_exact: bool, oracle: &mut Oracle) -> Result<Tree> {
@@ -80,6 +71,7 @@ impl Tree {
             deferred: Vec::new(),
             may_guess: judge_is_exact && !hypothesis.is_mealy(),
             evidence_needed: 2,
+            inherited: Vec::new(),
             hypothesis,
         };
         tree.add_leaf(0, answer, 0);
@@ -150,39 +142,8 @@ impl Tree {
         next[transition] = old;
         next.copy_within(row, start);
         next[transition] = new;
+        self.inherit_dead_ends(new, suffix);
         Ok(())
-    }
-
-    /// Sifts some of the deferred transitions, and lets the others follow the pattern that those show.
-    fn guess(&mut self, oracle: &mut Oracle) -> Result<()> {
-        let width = self.hypothesis.width();
-        let mut patterns = vec![Pattern::default(); width];
-        self.deferred.retain(|&transition| !self.hypothesis.is_access(transition));
-        for index in 0..self.deferred.len() {
-            let transition = self.deferred[index];
-            let (source, pattern) = ((transition / width) as u32, &mut patterns[transition % width]);
-            let guess = pattern.guess(source, self.evidence_needed).filter(|_| !self.is_sifted(transition));
-            match guess {
-                Some(target) if self.may_reach(transition, target, oracle)? => {
-                    self.hypothesis.machine.next[transition] = target;
-                }
-                _ => {
-                    self.sift(transition, oracle)?;
-                    pattern.record(source, self.hypothesis.machine.next[transition]);
-                }
-            }
-        }
-        self.sift_open(oracle)
-    }
-
-    /// Whether the answers so far allow a transition to lead to `state`.
-    fn may_reach(&self, transition: usize, state: u32, oracle: &Oracle) -> Result<bool> {
-        let mut node = self.leaves[state as usize];
-        while node > self.sifted[transition] {
-            oracle.meter().tick(2)?;
-            node = self.nodes[node as usize].parent;
-        }
-        Ok(node == self.sifted[transition])
     }
 
     fn is_sifted(&self, transition: usize) -> bool {
@@ -198,6 +159,7 @@ impl Learner for Tree {
     fn close(&mut self, credit: usize, oracle: &mut Oracle) -> Result<()> {
         if credit == 0 {
             self.open.append(&mut self.deferred);
+            self.open.append(&mut self.inherited);
         }
         self.sift_open(oracle)?;
         self.guess(oracle)
@@ -213,13 +175,10 @@ impl Learner for Tree {
                 self.split(transition, suffix, oracle)?;
                 splits += 1;
             } else if splits == 0 {
-                self.evidence_needed = self.evidence_needed.saturating_mul(2);
+                self.distrust(transition);
             }
             if self.may_guess && splits >= EAGER_SPLITS {
-                let (access, others): (Vec<_>, Vec<_>) =
-                    self.open.iter().partition(|&&transition| self.hypothesis.is_access(transition));
-                self.open = access;
-                self.deferred.extend(others);
+                self.defer_open();
             }
             self.sift_open(oracle)?;
         }
@@ -294,17 +253,5 @@ impl Children {
 
     fn nodes(&self) -> impl Iterator<Item = u32> {
         self.few.iter().map(|child| child.1).chain(self.more.values().copied())
-    }
-}
-
-impl Pattern {
-    fn record(&mut self, source: u32, target: u32) {
-        let same_target = if target == self.target { self.same_target + 1 } else { 1 };
-        *self = Pattern { target, same_target, loops: if target == source { self.loops + 1 } else { 0 } };
-    }
-
-    fn guess(&self, source: u32, evidence_needed: usize) -> Option<u32> {
-        let target = if self.loops > self.same_target { source } else { self.target };
-        (self.loops.max(self.same_target) >= evidence_needed).then_some(target)
     }
 }
