@@ -218,7 +218,9 @@ fn long_counterexamples_do_not_make_queries_long() {
     let target = uniform(100, 3);
     let learnt = run(&target, &mut LongWinded(&target, Rng::with_seed(4)), Algorithm::Tree, false);
     assert_eq!(learnt.machine, plain_minimal(&target));
-    assert!(learnt.membership_queries < 3 * exactly(&target, Algorithm::Tree, false).membership_queries);
+    // A counterexample costs a few queries for each halving of its length.
+    let with_least = exactly(&target, Algorithm::Tree, false).membership_queries;
+    assert!(learnt.membership_queries < with_least + 4 * 10 * learnt.equivalence_queries);
     // The letters go into the few queries that shorten each counterexample, and not into all later ones.
     assert!(learnt.symbols < 5 * 1000 * learnt.equivalence_queries, "{}", learnt.symbols);
 }
