@@ -1,20 +1,22 @@
-//! Automata in and out: Graphviz DOT, JSON and Walnut's text.
+//! Automata in and out: Graphviz DOT, JSON and Walnut's text; out also as pictures and regular expressions.
 
 mod dot;
 mod json;
 mod label;
 mod machine;
 mod picture;
+mod regex;
 mod source;
+pub mod svg;
 #[cfg(test)]
 mod tests;
 mod walnut;
 
 use std::path::Path;
 
-use crate::base::{Diagnostic, Machine, Meter, Result, Shape, Table};
+use crate::base::{Diagnostic, Machine, MachineKind, Meter, Result, Shape, Table};
 pub use machine::{machine_of, table_of};
-use picture::Picture;
+pub use picture::{Arrow, Node, Picture};
 use source::Source;
 
 /// A way to write an automaton.
@@ -22,18 +24,22 @@ use source::Source;
 pub enum Format {
     #[default]
     Dot,
+    Svg,
     Json,
+    Regex,
     Walnut,
 }
 
 impl Format {
-    pub const ALL: [Format; 3] = [Format::Dot, Format::Json, Format::Walnut];
+    pub const ALL: [Format; 5] = [Format::Dot, Format::Svg, Format::Json, Format::Regex, Format::Walnut];
 
     /// As `--format` spells it.
     pub fn name(self) -> &'static str {
         match self {
             Format::Dot => "dot",
+            Format::Svg => "svg",
             Format::Json => "json",
+            Format::Regex => "regex",
             Format::Walnut => "walnut",
         }
     }
@@ -56,16 +62,24 @@ impl Format {
 pub fn write(table: &Table, format: Format, meter: &Meter) -> Result<String> {
     match format {
         Format::Dot => dot::write(&Picture::of_table(table, meter)?, meter),
+        Format::Svg => {
+            svg::check_size(table.states.len(), 0)?;
+            svg::draw(&Picture::of_table(table, meter)?, meter)
+        }
+        Format::Regex => regex::write(table, meter),
         Format::Json => json::write(table, meter),
         Format::Walnut => walnut::write(table, meter),
     }
 }
 
 /// The text of a machine. DOT holds it whole, with an edge for each transition as other learning tools
-/// expect; the other formats hold the set that [`table_of`] gives.
+/// expect, and SVG shows it; the other formats hold the set that [`table_of`] gives.
 pub fn write_machine(machine: &Machine, format: Format, meter: &Meter) -> Result<String> {
     match format {
         Format::Dot => dot::write(&Picture::of_transitions(machine, meter)?, meter),
+        Format::Svg if machine.kind != MachineKind::Dfa => {
+            svg::draw(&Picture::of_transitions(machine, meter)?.merged(), meter)
+        }
         _ => write(&table_of(machine, meter)?, format, meter),
     }
 }

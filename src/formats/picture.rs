@@ -97,6 +97,18 @@ impl Picture {
         }
         Ok(picture)
     }
+
+    /// With parallel arrows made one, which has a line for each.
+    pub(super) fn merged(mut self) -> Picture {
+        self.arrows.sort_by_key(|arrow| (arrow.from, arrow.to));
+        let (mut arrows, mut labels) = (Vec::new(), Vec::new());
+        for parallel in self.arrows.chunk_by(|a, b| (a.from, a.to) == (b.from, b.to)) {
+            arrows.push(Arrow { label: labels.len() as u32, ..parallel[0] });
+            let lines: Vec<&str> = parallel.iter().map(|arrow| &*self.labels[arrow.label as usize]).collect();
+            labels.push(lines.join("\n"));
+        }
+        Picture { arrows, labels, ..self }
+    }
 }
 
 fn transition(column: &Column, output: Option<&str>) -> String {
@@ -167,7 +179,11 @@ fn caption(table: &Table) -> String {
     };
     let tracks: Vec<String> = table.names.iter().zip(kinds).map(track).collect();
     let tracks = if tracks.len() == 1 { tracks.concat() } else { format!("<{}>", tracks.join(", ")) };
-    if table.states.is_empty() { format!("{tracks} (the empty set)") } else { tracks }
+    if table.states.is_empty() {
+        format!("reads {tracks} and accepts nothing")
+    } else {
+        format!("reads {tracks}")
+    }
 }
 
 fn describe_tracks(shape: &Shape, kinds: &mut Vec<String>) {
