@@ -1,6 +1,7 @@
 //! First-order automata and learners.
 
 pub mod base;
+pub mod check;
 pub mod formats;
 pub mod ir;
 pub mod learning;

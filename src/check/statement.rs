@@ -1,0 +1,258 @@
+//! Statements, and the lone expressions that commands are given.
+
+use std::sync::Arc;
+
+use num_traits::ToPrimitive;
+use rustc_hash::FxHashSet;
+
+use super::environment::{Entity, Place};
+use super::meaning::{Form, Run};
+use super::{Checked, Checker, Failure, Source};
+use crate::base::{Diagnostic, Result, Shape, Span};
+use crate::ir::{
+    Binder, Claim, Datum, Family, Method, Pupil, Scope, Set, SetKind, Statement, StatementKind, Subject,
+    Target, Term, TermKind,
+};
+use crate::syntax::ast::{self, ExprKind, Quantifier};
+use crate::syntax::parse_expression;
+
+/// Lone expressions. They are read after all that has been declared; or, given a family, after the prelude
+/// alone and with `L` standing for that family.
+impl Checker<'_> {
+    /// A term or a set. A function stands for its graph, and a family for its pairs of index and member.
+    pub fn subject(&mut self, source: &Source, family: Option<&Arc<Family>>) -> Result<Subject> {
+        self.alone(source, family, |this, expression| {
+            let entity = this.entity(expression)?;
+            this.subject_of(entity, expression.span)
+        })
+    }
+
+    pub fn claim(&mut self, source: &Source, family: Option<&Arc<Family>>) -> Result<Claim> {
+        self.alone(source, family, Self::claim_of)
+    }
+
+    /// A learner, which is proved total.
+    pub fn learner(&mut self, source: &Source) -> Result<Pupil> {
+        self.alone(source, None, Self::learner_of)
+    }
+
+    /// A value that stands where a member of `expected` should. Whether it is one is not tested.
+    pub fn value(&mut self, expression: &ast::Expr, expected: &Set) -> Result<Term> {
+        self.closed_value(expression, expected, "a value").map_err(reported)
+    }
+
+    fn alone<T>(
+        &mut self,
+        source: &Source,
+        family: Option<&Arc<Family>>,
+        check: impl FnOnce(&mut Self, &ast::Expr) -> Checked<T>,
+    ) -> Result<T> {
+        self.read_prelude()?;
+        self.environment.sources.insert(source.file, source.clone());
+        let expression = parse_expression(&source.text, source.file)?;
+        let place = family.map_or(Ok(Place::MAIN), |family| self.about(family)).map_err(reported)?;
+        self.at_place(place, |this| check(this, &expression)).map_err(reported)
+    }
+
+    /// The place after the prelude where `L` is this family.
+    fn about(&mut self, family: &Arc<Family>) -> Checked<Place> {
+        let (name, entity) =
+            (ast::Name { text: "L".into(), span: family.span }, Entity::Family(family.clone()));
+        self.with_arguments(Place::PRELUDE, [(&name, &entity)].into_iter())
+    }
+
+    /// The prelude's `learnable[family]`.
+    pub(super) fn learnable(&mut self, family: &Arc<Family>, span: Span) -> Checked<Claim> {
+        let name = |text: &str| ast::Expr { kind: ExprKind::Name(text.into()), span };
+        let sentence =
+            ast::Expr { kind: ExprKind::Index(Box::new(name("learnable")), vec![name("L")]), span };
+        let place = self.about(family)?;
+        self.at_place(place, |this| this.claim_of(&sentence))
+    }
+}
+
+fn reported(failure: Failure) -> Diagnostic {
+    failure
+        .diagnostic()
+        .unwrap_or_else(|| Diagnostic::error("this depends on a declaration that has an error"))
+}
+
+impl Checker<'_> {
+    pub(super) fn statement(&mut self, statement: &ast::Statement, span: Span) -> Checked<Statement> {
+        let kind = match statement {
+            ast::Statement::Check { label, sentence } => StatementKind::Check {
+                label: label.as_ref().map(|label| label.text.clone()),
+                claim: self.claim_of(sentence)?,
+            },
+            ast::Statement::Show(expression) => {
+                let meaning = self.expression(expression)?;
+                StatementKind::Show(self.subject_of(Entity::Value(meaning), expression.span)?)
+            }
+            ast::Statement::Analyze(expression) => match self.entity(expression)? {
+                Entity::Family(family) => StatementKind::AnalyzeFamily(family),
+                Entity::Learner(learner) => StatementKind::AnalyzeLearner(learner),
+                other => return Err(self.wrong_entity("a family or a learner", &other, expression.span)),
+            },
+            ast::Statement::Run { learner, target, text, repeat } => {
+                let learner = self.learner_of(learner)?;
+                let target = self.target(target, &learner)?;
+                let text = self.data(text.as_deref().unwrap_or_default(), &target.family)?;
+                let repeat = repeat.as_ref().map(|data| self.data(data, &target.family)).transpose()?;
+                StatementKind::Run { learner, target, text, repeat }
+            }
+            ast::Statement::Verify { learner, scope } => {
+                let learner = self.learner_of(learner)?;
+                let scope = match scope {
+                    ast::Scope::On(target) => Scope::On(self.target(target, &learner)?),
+                    ast::Scope::Upto(length) => {
+                        Scope::UpTo(self.constant(length)?.to_usize().ok_or_else(|| {
+                            Diagnostic::error("expected the greatest length of an index, such as 3")
+                                .at(length.span)
+                        })?)
+                    }
+                };
+                StatementKind::Verify { learner, scope }
+            }
+            ast::Statement::Learn { target, method } => {
+                let set = self.type_of(target)?;
+                let method =
+                    method.as_ref().map_or(Ok(Method::Default), |method| self.method(method, &set))?;
+                StatementKind::Learn { names: track_names(&set), set, method }
+            }
+        };
+        Ok(Statement { span, kind })
+    }
+
+    pub(super) fn claim_of(&mut self, sentence: &ast::Expr) -> Checked<Claim> {
+        let meaning = self.expression(sentence)?;
+        let formula = self.fit(&meaning, &Shape::Bool)?;
+        self.closed(&formula.free, "a sentence", sentence.span)?;
+        Ok(match &meaning.form {
+            Form::Quantified(_, run) if run.binders.iter().any(is_named) => {
+                claim_with_witness(run, sentence.span)
+            }
+            _ => Claim::Plain(formula),
+        })
+    }
+
+    pub(super) fn subject_of(&mut self, entity: Entity, span: Span) -> Checked<Subject> {
+        let set = match entity {
+            Entity::Family(family) => family.pairs.clone(),
+            Entity::Function(function) => {
+                let span = function.body.span;
+                let arguments =
+                    function.parameters.iter().map(|parameter| parameter.var.term(span)).collect();
+                let call = Term::new(
+                    TermKind::Call(function.clone(), arguments),
+                    function.result.element.clone(),
+                    span,
+                );
+                let result = function.result.binder(function.name.split('[').next().unwrap_or_default());
+                let graph = call.equals(&result.var.term(span));
+                Set::comprehension([function.parameters.clone(), vec![result]].concat(), graph, span)
+            }
+            other => match self.value_of(other, span)? {
+                meaning if meaning.sketch.is_value() => return Ok(Subject::Term(self.exact_term(&meaning)?)),
+                meaning => self.set(&meaning)?,
+            },
+        };
+        let names = track_names(&set);
+        Ok(Subject::Set(set, names))
+    }
+
+    fn target(&mut self, expression: &ast::Expr, learner: &Pupil) -> Checked<Target> {
+        let span = expression.span;
+        let hint = format!("write `{}(a)` for an index `a`", learner.family().name);
+        let ExprKind::Call(family, arguments) = &expression.kind else {
+            return Err(Diagnostic::error("a target is one language of a family").at(span).hint(hint).into());
+        };
+        let (family, values) = (self.family_of(family)?, self.expressions(arguments)?);
+        self.same_domain(learner.family(), &family, span)?;
+        Ok(Target { span, index: self.index_of(&family, values, span)?, family })
+    }
+
+    fn data(&mut self, data: &[ast::Datum], family: &Family) -> Checked<Vec<Datum>> {
+        let datum = |datum: &ast::Datum| match datum {
+            ast::Datum::Pause(span) => Ok(Datum { span: *span, term: None }),
+            ast::Datum::Value(value) => Ok(Datum {
+                span: value.span,
+                term: Some(self.closed_value(value, &family.domain, "a datum")?),
+            }),
+        };
+        data.iter().map(datum).collect()
+    }
+
+    fn method(&mut self, method: &ast::Method, target: &Set) -> Checked<Method> {
+        let name = &method.name;
+        match (&*name.text, &method.argument) {
+            ("tests", Some(tests)) => {
+                let tests = self.expression(tests)?;
+                Ok(Method::Tests(self.fit_set(&tests, &target.element)?))
+            }
+            ("tests", None) => Err(Diagnostic::error("`tests` needs a set of words")
+                .at(name.span)
+                .hint("write `with tests {\"\", \"aa\"}`")
+                .into()),
+            (algorithm, None) => Ok(Method::Named(algorithm.to_owned(), name.span)),
+            (_, Some(argument)) => {
+                Err(Diagnostic::error(format!("`{}` takes no argument; only `tests` does", name.text))
+                    .at(argument.span)
+                    .into())
+            }
+        }
+    }
+}
+
+fn is_named(binder: &Binder) -> bool {
+    binder.var.name != "_"
+}
+
+fn claim_with_witness(run: &Run, span: Span) -> Claim {
+    let body = if run.quantifier == Quantifier::Forall { run.body.negated() } else { run.body.clone() };
+    let mut formula =
+        if run.guards.is_empty() { body } else { Term::all([run.guards.clone(), vec![body]].concat(), span) };
+    let (named, unnamed): (Vec<Binder>, Vec<Binder>) = run.binders.iter().cloned().partition(is_named);
+    if !unnamed.is_empty() {
+        formula = Term::formula(TermKind::Exists(unnamed, formula), span);
+    }
+    if run.quantifier == Quantifier::Forall {
+        Claim::Counterexample(named, formula)
+    } else {
+        Claim::Example(named, formula)
+    }
+}
+
+/// A distinct name for each track of a set's members, after its variables if it has any.
+fn track_names(set: &Set) -> Vec<String> {
+    let variables: Vec<(&str, &Shape)> = match &set.kind {
+        SetKind::Comprehension(binders, _) => {
+            binders.iter().map(|binder| (&*binder.var.name, &binder.var.shape)).collect()
+        }
+        SetKind::Table(table) => return table.names.clone(),
+        _ => vec![("x", &set.element)],
+    };
+    let mut names = Vec::new();
+    for (pattern, shape) in variables {
+        let written: Vec<&str> = pattern
+            .split(|c: char| !c.is_alphanumeric() && c != '_')
+            .filter(|name| !name.is_empty())
+            .collect();
+        match shape.tracks().len() {
+            count if count == written.len() => names.extend(written.into_iter().map(str::to_owned)),
+            count => names.extend((1..=count).map(|track| format!("{}_{track}", written.join("_")))),
+        }
+    }
+    distinct(names)
+}
+
+/// The names, with primes added to those that repeat an earlier one.
+pub fn distinct(names: impl IntoIterator<Item = String>) -> Vec<String> {
+    let mut taken = FxHashSet::default();
+    let primed = |mut name: String| {
+        while !taken.insert(name.clone()) {
+            name.push('\'');
+        }
+        name
+    };
+    names.into_iter().map(primed).collect()
+}
