@@ -11,7 +11,7 @@ mod table;
 mod value;
 
 pub use budget::{Budget, Limits, Meter, Stop};
-pub use diagnostic::{Diagnostic, FileId, Result, Severity, Span};
+pub use diagnostic::{Diagnostic, FileId, Result, Severity, Span, counted};
 pub use letter::{Alphabet, Letter};
 pub use machine::{Column, Machine, MachineKind};
 pub use numeration::{Direction, Numeration};

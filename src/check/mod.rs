@@ -33,7 +33,7 @@ use environment::{Locals, Place};
 pub use module::{Program, Purpose};
 pub use statement::distinct;
 
-use crate::base::{Diagnostic, FileId, Meter, Numeration, Result, Shape, Table, Value};
+use crate::base::{Diagnostic, FileId, Meter, Numeration, Result, Shape, Table, Value, counted};
 use crate::ir::{Claim, Learner, Term};
 use crate::syntax::ast;
 
@@ -133,9 +133,4 @@ impl Failure {
 /// Runs a recursive step, on a new piece of stack if this one is nearly used up.
 fn with_stack<T>(step: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(256 << 10, 8 << 20, step)
-}
-
-/// `1 argument`, `2 arguments`.
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -1,0 +1,69 @@
+//! The commands and their options, with the text of `--help`.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+
+use super::compile::CompileArguments;
+use super::limits::LimitArguments;
+
+/// First-order automata and learners: decide formulas, compile them to minimal DFAs, run and verify learners.
+#[derive(Parser)]
+#[command(
+    name = "foal",
+    version,
+    after_help = "\
+Example:
+  foal run -e 'check forall x: re\"[01]*\". \"0\" ++ x = x ++ \"0\"'
+
+Exit status:
+  0  all is well
+  1  a check was false, a run ended on a wrong hypothesis, or verify found a failure
+  2  an error in the source, a file or the command line
+  3  a limit of memory, time or size was reached"
+)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    /// Print one JSON object a line for each statement
+    #[arg(long, global = true, help_heading = "Output")]
+    pub json: bool,
+    /// Print the states and the time of each subformula to standard error
+    #[arg(long, global = true, help_heading = "Output")]
+    pub profile: bool,
+    #[command(flatten)]
+    pub limits: LimitArguments,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Execute all statements of a file, in order
+    #[command(after_help = "\
+Examples:
+  foal run intervals.foal
+  foal run intervals.foal -e 'show Closed(\"0\", \"01\")'
+  foal run -e 'use numbers' -e 'check exists n: Nat. 7 * n = 91'")]
+    Run(Input),
+    /// Execute only the `check` statements, and compile or prove every declaration
+    #[command(after_help = "Example:\n  foal check intervals.foal --json")]
+    Check(Input),
+    /// Write the minimal DFA of a predicate, function, family or set
+    #[command(after_help = "\
+Examples:
+  foal compile intervals.foal Closed | dot -Tpdf -o closed.pdf
+  foal compile intervals.foal 'Closed(\"0\", \"1\")' -o closed.json")]
+    Compile(CompileArguments),
+    /// Print a script that completes foal's commands in a shell
+    #[command(after_help = "Example:\n  source <(foal completions bash)")]
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub struct Input {
+    /// The source file, or `-` for standard input
+    #[arg(required_unless_present = "texts")]
+    pub file: Option<PathBuf>,
+    /// Take the file's declarations, and then execute only this text; may be repeated
+    #[arg(short = 'e', long = "eval", value_name = "TEXT", allow_hyphen_values = true)]
+    pub texts: Vec<String>,
+}

@@ -1,0 +1,134 @@
+//! The command line. Nothing else prints.
+
+mod arguments;
+mod compile;
+mod diagnostics;
+mod json;
+mod limits;
+mod output;
+mod profile;
+mod report;
+mod run;
+
+use std::io;
+use std::path::Path;
+use std::process::ExitCode;
+
+use arguments::{Arguments, Command};
+use clap::{CommandFactory, Parser};
+pub use diagnostics::render;
+pub use json::record;
+use output::Output;
+
+use crate::base::{Diagnostic, Severity};
+use crate::driver::{Disk, Options, Purpose, Session, Source, with_large_stack};
+
+/// Runs the command that the process was given.
+pub fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    ExitCode::from(with_large_stack(|| execute(&arguments)) as u8)
+}
+
+/// The exit status.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Success,
+    /// A `check` was false, a `run` ended on a wrong hypothesis, or `verify` found a failure.
+    Refuted,
+    Error,
+    Limit,
+}
+
+/// Why a command ended early.
+enum Halt {
+    Errors(Vec<Diagnostic>),
+    /// Nobody reads the output any more.
+    Closed,
+}
+
+impl From<Vec<Diagnostic>> for Halt {
+    fn from(errors: Vec<Diagnostic>) -> Halt {
+        Halt::Errors(errors)
+    }
+}
+
+impl From<Diagnostic> for Halt {
+    fn from(error: Diagnostic) -> Halt {
+        Halt::Errors(vec![error])
+    }
+}
+
+impl From<io::Error> for Halt {
+    fn from(error: io::Error) -> Halt {
+        match error.kind() {
+            io::ErrorKind::BrokenPipe => Halt::Closed,
+            _ => Diagnostic::error(format!("cannot write the output: {error}")).into(),
+        }
+    }
+}
+
+/// What every command works with.
+struct Context {
+    session: Session,
+    output: Output,
+    json: bool,
+    /// The worst that has happened so far.
+    status: Status,
+}
+
+fn execute(arguments: &Arguments) -> Status {
+    let options = Options { limits: arguments.limits.limits() };
+    let session = Session::new(options, Disk);
+    let mut context =
+        Context { session, output: Output::new(), json: arguments.json, status: Status::Success };
+    let profile = arguments.profile.then(|| context.session.profile());
+    if let Err(Halt::Errors(errors)) = context.command(&arguments.command) {
+        context.complain(&errors);
+    }
+    if let Some(profile) = profile {
+        output::to_standard_error(&profile::table(&profile, &context.session.sources));
+    }
+    // The process is about to end, which frees the automata much sooner than dropping them would.
+    std::mem::forget(context.session);
+    context.status
+}
+
+impl Context {
+    fn command(&mut self, command: &Command) -> Result<(), Halt> {
+        match command {
+            Command::Run(input) => self.run(input, Purpose::Run),
+            Command::Check(input) => self.run(input, Purpose::Check),
+            Command::Compile(arguments) => self.compile(arguments),
+            Command::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(*shell, &mut Arguments::command(), "foal", &mut script);
+                Ok(self.output.write(&String::from_utf8_lossy(&script))?)
+            }
+        }
+    }
+
+    /// Prints errors, and raises the exit status for them.
+    fn complain(&mut self, errors: &[Diagnostic]) {
+        for error in errors {
+            output::to_standard_error(&render(error, &self.session.sources, output::error_has_colour()));
+            let status = if error.severity() == Severity::Limit { Status::Limit } else { Status::Error };
+            self.status = self.status.max(status);
+        }
+    }
+
+    /// A source file, or standard input for `-`.
+    fn open(&mut self, path: &Path) -> Result<Source, Diagnostic> {
+        if path == Path::new("-") {
+            self.session.sources.add_stream("<stdin>", io::stdin())
+        } else {
+            self.session.sources.open(path)
+        }
+    }
+
+    /// Loads the declarations of a source file.
+    fn declare(&mut self, path: &Path) -> Result<(), Halt> {
+        let source = self.open(path)?;
+        self.session.load(&source, Purpose::Declare)?;
+        Ok(())
+    }
+}

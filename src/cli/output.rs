@@ -1,0 +1,94 @@
+//! Standard output, standard error and output files.
+
+use std::fmt::Display;
+use std::fs;
+use std::io::{self, Write};
+use std::path::Path;
+
+use anstream::{AutoStream, ColorChoice};
+
+use super::Halt;
+use crate::base::Diagnostic;
+
+/// Standard output, which has colour on a terminal unless `NO_COLOR` is set.
+pub struct Output {
+    pub palette: Palette,
+}
+
+impl Output {
+    pub fn new() -> Output {
+        Output { palette: Palette { has_colour: AutoStream::choice(&io::stdout()) != ColorChoice::Never } }
+    }
+
+    /// Writes text at once, so that a reader sees each result as it is found.
+    pub fn write(&mut self, text: &str) -> io::Result<()> {
+        let mut stream = io::stdout().lock();
+        stream.write_all(text.as_bytes())?;
+        stream.flush()
+    }
+
+    pub fn line(&mut self, text: impl Display) -> io::Result<()> {
+        self.write(&format!("{text}\n"))
+    }
+
+    /// Writes to a file, or to standard output if there is none or it is `-`.
+    pub(super) fn deliver(&mut self, text: &str, file: Option<&Path>) -> Result<(), Halt> {
+        match file.filter(|&path| path != Path::new("-")) {
+            None => Ok(self.write(text)?),
+            Some(path) => replace(path, text).map_err(|error| {
+                Diagnostic::error(format!("cannot write `{}`: {error}", path.display())).into()
+            }),
+        }
+    }
+}
+
+/// Gives a file new contents, so that it holds either all of them or all of the old ones.
+fn replace(path: &Path, text: &str) -> io::Result<()> {
+    let old = fs::metadata(path).ok();
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        return fs::write(path, text);
+    }
+    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let draft = path.with_file_name(format!(".foal-{}.part", std::process::id()));
+    let written = fs::write(&draft, text)
+        .and_then(|()| old.map_or(Ok(()), |old| fs::set_permissions(&draft, old.permissions())))
+        .and_then(|()| fs::rename(&draft, &path));
+    written.inspect_err(|_| _ = fs::remove_file(&draft))
+}
+
+pub fn error_has_colour() -> bool {
+    AutoStream::choice(&io::stderr()) != ColorChoice::Never
+}
+
+/// A failure to write here is ignored, since there is nowhere left to report it.
+pub fn to_standard_error(text: &str) {
+    _ = io::stderr().write_all(text.as_bytes());
+}
+
+/// The few styles of plain output. The default has no colour.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Palette {
+    has_colour: bool,
+}
+
+impl Palette {
+    pub fn good(self, text: impl Display) -> String {
+        self.paint("32", text)
+    }
+
+    pub fn bad(self, text: impl Display) -> String {
+        self.paint("1;31", text)
+    }
+
+    pub fn strong(self, text: impl Display) -> String {
+        self.paint("1", text)
+    }
+
+    pub fn faint(self, text: impl Display) -> String {
+        self.paint("2", text)
+    }
+
+    fn paint(self, code: &str, text: impl Display) -> String {
+        if self.has_colour { format!("\x1b[{code}m{text}\x1b[0m") } else { text.to_string() }
+    }
+}
