@@ -10,7 +10,7 @@ use super::meaning::{Form, Run};
 use super::{Checked, Checker, Failure, Source};
 use crate::base::{Diagnostic, Result, Shape, Span};
 use crate::ir::{
-    Binder, Claim, Datum, Family, Method, Pupil, Scope, Set, SetKind, Statement, StatementKind, Subject,
+    Binder, Claim, Datum, Family, Method, Pupil, Scope, Sequel, Set, SetKind, Statement, StatementKind, Subject,
     Target, Term, TermKind,
 };
 use crate::syntax::ast::{self, ExprKind, Quantifier};
@@ -93,12 +93,16 @@ impl Checker<'_> {
                 Entity::Learner(learner) => StatementKind::AnalyzeLearner(learner),
                 other => return Err(self.wrong_entity("a family or a learner", &other, expression.span)),
             },
-            ast::Statement::Run { learner, target, text, repeat } => {
+            ast::Statement::Run { learner, target, text, repeat, then_rest } => {
                 let learner = self.learner_of(learner)?;
                 let target = self.target(target, &learner)?;
                 let text = self.data(text.as_deref().unwrap_or_default(), &target.family)?;
-                let repeat = repeat.as_ref().map(|data| self.data(data, &target.family)).transpose()?;
-                StatementKind::Run { learner, target, text, repeat }
+                let sequel = match repeat {
+                    Some(data) => Sequel::Repeat(self.data(data, &target.family)?),
+                    None if *then_rest => Sequel::Rest,
+                    None => Sequel::All,
+                };
+                StatementKind::Run { learner, target, text, sequel }
             }
             ast::Statement::Verify { learner, scope } => {
                 let learner = self.learner_of(learner)?;

@@ -15,7 +15,7 @@ pub use declaration::{Family, Function, Sequence};
 pub use learner::{Action, Ask, Effect, Field, Learner, Question, Record, Rule};
 pub use regex::{Class, Regex};
 pub use set::{Set, SetKind};
-pub use statement::{Claim, Datum, Method, Pupil, Scope, Statement, StatementKind, Subject, Target};
+pub use statement::{Claim, Datum, Method, Pupil, Scope, Sequel, Statement, StatementKind, Subject, Target};
 pub use term::{Binder, Comparison, Term, TermKind, Var};
 
 use std::sync::atomic::{AtomicU64, Ordering};

@@ -24,7 +24,7 @@ pub enum StatementKind {
         learner: Pupil,
         target: Target,
         text: Vec<Datum>,
-        repeat: Option<Vec<Datum>>,
+        sequel: Sequel<Datum>,
     },
     Verify {
         learner: Pupil,
@@ -79,6 +79,17 @@ pub struct Datum {
     pub span: Span,
     /// None for a pause.
     pub term: Option<Term>,
+}
+
+/// What follows the listed data of a text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Sequel<D> {
+    /// Every word of the target, listed or not.
+    All,
+    /// `then rest`: the words that were not listed.
+    Rest,
+    /// `repeat [...]`: these data, for ever.
+    Repeat(Vec<D>),
 }
 
 /// The languages on which a learner is verified.

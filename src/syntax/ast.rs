@@ -246,6 +246,8 @@ pub enum Statement {
         target: Expr,
         text: Option<Vec<Datum>>,
         repeat: Option<Vec<Datum>>,
+        /// Whether `then rest` stands in the place of `repeat`.
+        then_rest: bool,
     },
     Verify {
         learner: Expr,

@@ -35,6 +35,7 @@ fn statement(node: &Node) -> Result<Statement> {
             target: second()?,
             text: node.find(Rule::text).as_ref().map(data).transpose()?,
             repeat: node.find(Rule::repeat).as_ref().map(data).transpose()?,
+            then_rest: node.has(Rule::rest),
         },
         Rule::verify => {
             let scope = if node.has(Rule::kw_on) { Scope::On } else { Scope::Upto };

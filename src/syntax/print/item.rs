@@ -184,11 +184,12 @@ impl<'a> Printer<'a> {
             }
             Statement::Show(subject) => self.led("show ", subject),
             Statement::Analyze(subject) => self.led("analyze ", subject),
-            Statement::Run { learner, target, text, repeat } => {
+            Statement::Run { learner, target, text, repeat, then_rest } => {
                 self.led("run ", learner)
                     + self.led(" on ", target)
                     + self.optional(" text ", text.as_ref().map(|data| self.data(data)))
                     + self.optional(" repeat ", repeat.as_ref().map(|data| self.data(data)))
+                    + if *then_rest { " then rest" } else { "" }
             }
             Statement::Verify { learner, scope } => {
                 self.led("verify ", learner)
