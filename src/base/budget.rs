@@ -103,6 +103,14 @@ impl From<Stop> for Diagnostic {
     }
 }
 
+/// An attempt under way.
+#[derive(Debug)]
+#[must_use]
+pub struct Allowance {
+    outer: u64,
+    own: u64,
+}
+
 /// One thread's count of work. A unit is roughly a nanosecond's worth, but it is counted and not timed,
 /// so that every decision that rests on it is repeatable.
 #[derive(Debug)]
@@ -171,16 +179,24 @@ impl Meter {
 
     /// Runs `job`, but gives none if it needs more than `work`.
     pub fn attempt<T>(&self, work: u64, job: impl FnOnce() -> Result<T, Stop>) -> Result<Option<T>, Stop> {
-        let outer = self.allowed.get();
-        let own = self.work().saturating_add(work);
+        let allowance = self.allow(work);
+        let result = job();
+        let spent = self.is_spent(allowance);
+        if spent && matches!(result, Err(Stop::Abandoned)) { Ok(None) } else { result.map(Some) }
+    }
+
+    /// Begins an attempt, for a job that must borrow the meter's owner.
+    pub fn allow(&self, work: u64) -> Allowance {
+        let (outer, own) = (self.allowed.get(), self.work().saturating_add(work));
         self.allowed.set(own.min(outer));
         self.next_check.set(self.next_check.get().min(own));
-        let result = job();
+        Allowance { outer, own }
+    }
+
+    /// Ends an attempt, and tells whether its own work ran out rather than that of an attempt around it.
+    pub fn is_spent(&self, Allowance { outer, own }: Allowance) -> bool {
         self.allowed.set(outer);
-        match result {
-            Err(Stop::Abandoned) if self.work() > own && self.work() <= outer => Ok(None),
-            result => result.map(Some),
-        }
+        own < self.work() && self.work() <= outer
     }
 
     /// Notes how many states the automaton under construction has, for the message if a limit stops it.

@@ -10,7 +10,7 @@ mod shape;
 mod table;
 mod value;
 
-pub use budget::{Budget, Limits, Meter, Stop};
+pub use budget::{Allowance, Budget, Limits, Meter, Stop};
 pub use diagnostic::{Diagnostic, FileId, Result, Severity, Span, counted};
 pub use letter::{Alphabet, Letter};
 pub use machine::{Column, Machine, MachineKind};

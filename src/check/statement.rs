@@ -10,8 +10,8 @@ use super::meaning::{Form, Run};
 use super::{Checked, Checker, Failure, Source};
 use crate::base::{Diagnostic, Result, Shape, Span};
 use crate::ir::{
-    Binder, Claim, Datum, Family, Method, Pupil, Scope, Sequel, Set, SetKind, Statement, StatementKind, Subject,
-    Target, Term, TermKind,
+    Binder, Claim, Datum, Family, Method, Pupil, Scope, Sequel, Set, SetKind, Statement, StatementKind,
+    Subject, Target, Term, TermKind,
 };
 use crate::syntax::ast::{self, ExprKind, Quantifier};
 use crate::syntax::parse_expression;

@@ -1,0 +1,176 @@
+//! Tables that number keys in the order of their arrival. A hash is never trusted without comparing.
+
+use super::Result;
+use crate::base::{Meter, Stop};
+
+/// Numbers stay below this, so that they fit 32 bits with room to spare.
+const MOST: usize = 1 << 31;
+
+const MULTIPLIER: u64 = 0x9E37_79B9_7F4A_7C15;
+
+/// Folds one more word into a hash.
+#[inline]
+pub(super) fn mix(hash: u64, word: u64) -> u64 {
+    let product = u128::from(hash ^ word ^ 0x2545_F491_4F6C_DD1D) * u128::from(MULTIPLIER);
+    product as u64 ^ (product >> 64) as u64
+}
+
+/// Hashes in two independent lanes.
+#[inline]
+pub(super) fn hash_words(words: &[u64]) -> u64 {
+    let (pairs, rest) = words.as_chunks::<2>();
+    let (a, b) = pairs.iter().fold((1, 2), |(a, b), pair| (mix(a, pair[0]), mix(b, pair[1])));
+    mix(rest.iter().fold(a, |hash, &word| mix(hash, word)), b.rotate_left(29))
+}
+
+#[inline]
+pub(super) fn hash_row(row: &[u32]) -> u64 {
+    let (pairs, rest) = row.as_chunks::<2>();
+    let first = rest.first().map_or(1, |&last| mix(0, last.into()));
+    pairs.iter().fold(first, |hash, pair| mix(hash, pack(pair[0], pair[1])))
+}
+
+#[inline]
+pub(super) fn pack(high: u32, low: u32) -> u64 {
+    u64::from(high) << 32 | u64::from(low)
+}
+
+#[inline]
+pub(super) fn unpack(word: u64) -> (u32, u32) {
+    ((word >> 32) as u32, word as u32)
+}
+
+/// Open addressing over keys that are kept elsewhere. A slot holds the high half of a hash and a number plus
+/// one; the hash's top bits pick the slot, so growing reads no key and writes in order.
+#[derive(Clone, Debug)]
+pub(super) struct Slots {
+    slots: Vec<u64>,
+    used: usize,
+    shift: u32,
+}
+
+impl Slots {
+    pub fn with_capacity(keys: usize) -> Slots {
+        let size = (2 * keys).next_power_of_two().max(16);
+        Slots { slots: vec![0; size], used: 0, shift: 64 - size.ilog2() }
+    }
+
+    /// Makes room for `more` keys. Nothing else grows the table.
+    #[inline]
+    pub fn reserve(&mut self, more: usize, meter: &Meter) -> Result<()> {
+        if 8 * (self.used + more) > 5 * self.slots.len() { self.grow(more, meter) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn grow(&mut self, more: usize, meter: &Meter) -> Result<()> {
+        let wanted =
+            (self.used + more).max(if self.slots.len() < 1 << 14 { 2 } else { 1 } * self.slots.len());
+        if wanted >= MOST {
+            return Err(Stop::Size("an automaton may have at most a billion states"));
+        }
+        meter.reserve(16 * wanted)?;
+        let mut grown = Slots { used: self.used, ..Slots::with_capacity(wanted) };
+        let mask = grown.slots.len() - 1;
+        for &slot in self.slots.iter().filter(|&&slot| slot != 0) {
+            let mut index = (slot >> grown.shift) as usize;
+            while grown.slots[index] != 0 {
+                index = (index + 1) & mask;
+            }
+            grown.slots[index] = slot;
+        }
+        *self = grown;
+        Ok(())
+    }
+
+    /// The number of the key that `is_key` recognises, or none after giving the key the number `new`.
+    #[inline]
+    pub fn find_or_insert(&mut self, hash: u64, new: u32, is_key: impl Fn(u32) -> bool) -> Option<u32> {
+        let mask = self.slots.len() - 1;
+        let mut index = (hash >> self.shift) as usize;
+        loop {
+            let slot = &mut self.slots[index & mask];
+            if *slot == 0 {
+                *slot = pack(unpack(hash).0, new + 1);
+                self.used += 1;
+                return None;
+            }
+            if (*slot ^ hash) >> 32 == 0 && is_key(*slot as u32 - 1) {
+                return Some(*slot as u32 - 1);
+            }
+            index += 1;
+        }
+    }
+}
+
+/// Numbers single words.
+#[derive(Clone, Debug)]
+pub(super) struct Words {
+    pub keys: Vec<u64>,
+    slots: Slots,
+}
+
+impl Words {
+    pub fn with_capacity(keys: usize) -> Words {
+        Words { keys: Vec::with_capacity(keys), slots: Slots::with_capacity(keys) }
+    }
+
+    #[inline]
+    pub fn reserve(&mut self, more: usize, meter: &Meter) -> Result<()> {
+        self.slots.reserve(more, meter)
+    }
+
+    #[inline]
+    pub fn intern(&mut self, key: u64) -> u32 {
+        let new = self.keys.len() as u32;
+        let found = self.slots.find_or_insert(mix(0, key), new, |number| self.keys[number as usize] == key);
+        found.unwrap_or_else(|| {
+            self.keys.push(key);
+            new
+        })
+    }
+}
+
+/// Numbers slices of words, which lie one after another in a flat arena.
+#[derive(Clone, Debug)]
+pub(super) struct Slices {
+    arena: Vec<u64>,
+    /// Slice `i` runs from `bounds[i]` to `bounds[i + 1]`.
+    bounds: Vec<usize>,
+    slots: Slots,
+}
+
+impl Slices {
+    pub fn new() -> Slices {
+        Slices { arena: Vec::new(), bounds: vec![0], slots: Slots::with_capacity(8) }
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.bounds.len() - 1
+    }
+
+    #[inline]
+    pub fn get(&self, number: usize) -> &[u64] {
+        &self.arena[self.bounds[number]..self.bounds[number + 1]]
+    }
+
+    #[inline]
+    pub fn reserve(&mut self, more: usize, meter: &Meter) -> Result<()> {
+        self.slots.reserve(more, meter)
+    }
+
+    #[inline]
+    pub fn intern(&mut self, key: &[u64]) -> u32 {
+        let new = self.len() as u32;
+        let (arena, bounds) = (&self.arena, &self.bounds);
+        let is_key = |number: u32| {
+            let stored = &arena[bounds[number as usize]..bounds[number as usize + 1]];
+            stored.len() == key.len() && stored.iter().zip(key).all(|(a, b)| a == b)
+        };
+        self.slots.find_or_insert(hash_words(key), new, is_key).unwrap_or_else(|| {
+            self.arena.extend_from_slice(key);
+            self.bounds.push(self.arena.len());
+            new
+        })
+    }
+}

@@ -1,0 +1,80 @@
+//! The engine: minimal DFAs over tracks of symbols. It knows neither the language nor files.
+//!
+//! An automaton reads several tracks side by side, a column at a time, and denotes a set of tuples of
+//! sequences that are 0 almost everywhere. So every automaton here is *closed under padding*: columns of
+//! zeros at the far end (last for `Lsd`, first for `Msd`) never change its verdict.
+//!
+//! Transitions are a cycle of [`level::Level`]s. A narrow automaton has one, a dense table over classes of
+//! columns. A wide one has a level for each wire, which makes a shared decision diagram. Every algorithm is
+//! written once, over levels.
+
+mod census;
+mod count;
+mod determinise;
+mod dfa;
+mod evaluate;
+mod hopcroft;
+mod intern;
+mod layout;
+mod level;
+mod members;
+mod minimise;
+mod nfa;
+mod product;
+mod ramsey;
+mod subsets;
+mod table;
+mod trellis;
+mod unfold;
+mod wire;
+
+pub use census::Census;
+pub use count::Counter;
+pub use dfa::Dfa;
+pub use evaluate::{Acceptor, Transducer};
+pub use members::{Key, Members};
+pub use product::Connective;
+pub use unfold::Next;
+pub use wire::Track;
+
+use crate::base::{Meter, Stop};
+
+type Result<T> = std::result::Result<T, Stop>;
+
+/// What an algorithm works under.
+#[derive(Clone, Copy, Debug)]
+pub struct Engine<'a> {
+    pub meter: &'a Meter,
+    pub settings: Settings,
+}
+
+/// Choices that never change a result. Tests force each of them on inputs too small to reach it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Settings {
+    pub representation: Representation,
+    pub determiniser: Determiniser,
+    /// Minimise by Hopcroft's algorithm alone.
+    pub hopcroft_only: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Representation {
+    /// Dense while the classes of columns are few.
+    #[default]
+    Adaptive,
+    /// Dense wherever the columns can be listed.
+    Dense,
+    Diagram,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Determiniser {
+    /// Forward subsets, joined by the others if that takes long.
+    #[default]
+    Adaptive,
+    /// All of them from the start.
+    Race,
+    Forward,
+    DoubleReversal,
+    GuessAndVerify,
+}

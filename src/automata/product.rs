@@ -1,0 +1,227 @@
+//! The product of two automata, over the pairs of nodes that are reachable.
+
+use std::sync::Arc;
+
+use super::dfa::{Body, Dfa};
+use super::intern::{Words, pack, unpack};
+use super::layout::Partition;
+use super::level::{Level, SINKS, Space, after, explore};
+use super::wire::{Wire, merged, restrictions};
+use super::{Engine, Result};
+use crate::base::Meter;
+
+/// A truth function of two arguments, as its table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Connective([[bool; 2]; 2]);
+
+impl Connective {
+    pub const AND: Connective = Connective([[false, false], [false, true]]);
+
+    pub fn new(function: impl Fn(bool, bool) -> bool) -> Connective {
+        Connective([false, true].map(|left| [false, true].map(|right| function(left, right))))
+    }
+
+    fn of(self, left: bool, right: bool) -> bool {
+        self.0[usize::from(left)][usize::from(right)]
+    }
+
+    fn swapped(self) -> Connective {
+        Connective::new(|left, right| self.of(right, left))
+    }
+}
+
+impl Engine<'_> {
+    /// Combines two automata that read in the same direction.
+    pub fn product(self, connective: Connective, left: &Dfa, right: &Dfa) -> Result<Dfa> {
+        if let Some(truth) = left.as_constant() {
+            return Ok(match connective.0[usize::from(truth)] {
+                [false, true] => right.clone(),
+                [true, false] => right.complement(),
+                [verdict, _] => Dfa::constant(verdict),
+            });
+        }
+        if right.as_constant().is_some() {
+            return self.product(connective.swapped(), right, left);
+        }
+        let (wires, body) = self.pairs(connective, left, right)?;
+        self.minimise(wires, body)
+    }
+
+    /// Whether the product accepts anything.
+    pub fn is_satisfiable(self, connective: Connective, left: &Dfa, right: &Dfa) -> Result<bool> {
+        if left.as_constant().or(right.as_constant()).is_some() {
+            return Ok(self.product(connective, left, right)?.as_constant() != Some(false));
+        }
+        let (_, body) = self.pairs(connective, left, right)?;
+        let reaches_accept = |level: &Level| level.next[SINKS as usize * level.arity..].contains(&1);
+        Ok(body.accepting[SINKS as usize..].contains(&true) || body.levels.iter().any(reaches_accept))
+    }
+
+    /// The product before it is minimised. The heavier operand keeps the order of its wires.
+    fn pairs(self, connective: Connective, left: &Dfa, right: &Dfa) -> Result<(Vec<Wire>, Body)> {
+        if left.weight() < right.weight() {
+            return self.pairs(connective.swapped(), right, left);
+        }
+        let wires = merged(&left.wires, &right.wires);
+        let body = match self.joint_classes(&wires, left, right) {
+            Some((classes, letters)) => {
+                let tables = [Some(&left.body.levels[0]), Some(&right.body.levels[0])];
+                self.explore_pairs(connective, [left, right], vec![Step { tables, letters }], Some(classes))?
+            }
+            None => {
+                let operands = [&self.diagram(left, &wires)?, &self.diagram(right, &wires)?];
+                let mut read = [0, 0];
+                let steps = wires.iter().map(|wire| {
+                    let tables = [0, 1].map(|side| {
+                        let reads = operands[side].wires.get(read[side]) == Some(wire);
+                        read[side] += usize::from(reads);
+                        reads.then(|| &operands[side].body.levels[read[side] - 1])
+                    });
+                    let letter =
+                        |side: usize, value: u8| if tables[side].is_some() { value.into() } else { 0 };
+                    Step { tables, letters: (0..wire.arity).map(|v| [letter(0, v), letter(1, v)]).collect() }
+                });
+                self.explore_pairs(connective, operands, steps.collect(), None)?
+            }
+        };
+        Ok((wires, body))
+    }
+
+    /// The classes of a dense product and the operands' letters for each, if they are few enough.
+    fn joint_classes(self, wires: &[Wire], left: &Dfa, right: &Dfa) -> Option<(Arc<[u32]>, Vec<[u32; 2]>)> {
+        let limit = self.class_limit(wires);
+        let classes = [left.body.classes.as_ref()?, right.body.classes.as_ref().filter(|_| limit > 0)?];
+        let [a, b] = [(left, classes[0]), (right, classes[1])].map(|(dfa, classes)| {
+            let mut columns = restrictions(wires, &dfa.wires);
+            columns.iter_mut().for_each(|column| *column = classes[*column as usize]);
+            columns
+        });
+        let mut partition = Partition { classes: a.clone(), firsts: Vec::new() };
+        partition.split(&b);
+        let letters = partition.firsts.iter().map(|&column| [a[column as usize], b[column as usize]]);
+        (letters.len() <= limit).then(|| (partition.classes.as_slice().into(), letters.collect()))
+    }
+
+    fn explore_pairs(
+        self,
+        connective: Connective,
+        operands: [&Dfa; 2],
+        steps: Vec<Step<'_>>,
+        classes: Option<Arc<[u32]>>,
+    ) -> Result<Body> {
+        let [left, right] = operands.map(|dfa| &*dfa.body);
+        // An operand that skips a wire is already at a node of the next level that it reads.
+        let mut sizes = [left.accepting.len(), right.accepting.len()];
+        let mut found: Vec<Pairs> = Vec::with_capacity(steps.len());
+        for step in steps.iter().rev() {
+            sizes = [0, 1].map(|side| step.tables[side].map_or(sizes[side], Level::len));
+            found.push(Pairs::new(sizes));
+        }
+        found.reverse();
+        let mut levels: Vec<Level> = steps.iter().map(|step| Level::new(step.letters.len())).collect();
+        let mut space = Product { sinks: settled(connective), steps, found };
+        let start = space.found[0].number(left.start, right.start);
+        explore(&mut space, &mut levels, self.meter)?;
+        let verdicts = space.found[0].words.keys.iter().map(|&pair| {
+            let (p, q) = unpack(pair);
+            connective.of(left.accepting[p as usize], right.accepting[q as usize])
+        });
+        Ok(Body { classes, levels, accepting: [false, true].into_iter().chain(verdicts).collect(), start })
+    }
+}
+
+/// For a pair of nodes, each a sink or else 2, the sink that it is bound to be, or else 2.
+fn settled(connective: Connective) -> [[u32; 3]; 3] {
+    let cases: [&[bool]; 3] = [&[false], &[true], &[false, true]];
+    cases.map(|lefts| {
+        cases.map(|rights| {
+            let first = connective.of(lefts[0], rights[0]);
+            let same =
+                lefts.iter().all(|&left| rights.iter().all(|&right| connective.of(left, right) == first));
+            if same { first.into() } else { SINKS }
+        })
+    })
+}
+
+/// One level of the product.
+struct Step<'a> {
+    /// None for an operand that does not read this wire.
+    tables: [Option<&'a Level>; 2],
+    /// Each letter of the product, as a letter of each operand.
+    letters: Vec<[u32; 2]>,
+}
+
+/// The pairs of one level. They are hashed until a table of all possible pairs would be no larger.
+struct Pairs {
+    words: Words,
+    sizes: [usize; 2],
+    /// Empty, or each possible pair's node; 0 for one that was not met.
+    direct: Vec<u32>,
+}
+
+impl Pairs {
+    fn new(sizes: [usize; 2]) -> Pairs {
+        Pairs { words: Words::with_capacity(8), sizes, direct: Vec::new() }
+    }
+
+    #[inline]
+    fn reserve(&mut self, more: usize, meter: &Meter) -> Result<()> {
+        let possible = self.sizes[0] * self.sizes[1];
+        if !self.direct.is_empty() {
+            Ok(())
+        } else if possible > 2048 + 16 * self.words.keys.len().max(self.sizes[0]) || possible >= 1 << 30 {
+            self.words.reserve(more, meter)
+        } else {
+            meter.reserve(4 * possible)?;
+            self.direct = vec![0; possible];
+            for (&pair, node) in self.words.keys.iter().zip(SINKS..) {
+                self.direct[unpack(pair).0 as usize * self.sizes[1] + unpack(pair).1 as usize] = node;
+            }
+            Ok(())
+        }
+    }
+
+    #[inline]
+    fn number(&mut self, p: u32, q: u32) -> u32 {
+        let Some(node) = self.direct.get_mut(p as usize * self.sizes[1] + q as usize) else {
+            return SINKS + self.words.intern(pack(p, q));
+        };
+        if *node == 0 {
+            *node = SINKS + self.words.keys.len() as u32;
+            self.words.keys.push(pack(p, q));
+        }
+        *node
+    }
+}
+
+struct Product<'a> {
+    sinks: [[u32; 3]; 3],
+    steps: Vec<Step<'a>>,
+    found: Vec<Pairs>,
+}
+
+impl Space for Product<'_> {
+    #[inline]
+    fn found(&self, level: usize) -> usize {
+        SINKS as usize + self.found[level].words.keys.len()
+    }
+
+    #[inline]
+    fn expand(&mut self, level: usize, node: usize, rows: &mut Vec<u32>, meter: &Meter) -> Result<usize> {
+        let step = &self.steps[level];
+        let (p, q) = unpack(self.found[level].words.keys[node - SINKS as usize]);
+        let below = &mut self.found[after(level, self.steps.len())];
+        below.reserve(step.letters.len(), meter)?;
+        let stay = [[p], [q]];
+        let left = step.tables[0].map_or(&stay[0][..], |table| table.row(p));
+        let right = step.tables[1].map_or(&stay[1][..], |table| table.row(q));
+        rows.extend(step.letters.iter().map(|&[a, b]| {
+            let (p, q) = (left[a as usize], right[b as usize]);
+            match self.sinks[p.min(SINKS) as usize][q.min(SINKS) as usize] {
+                SINKS => below.number(p, q),
+                sink => sink,
+            }
+        }));
+        Ok(8 + 6 * step.letters.len())
+    }
+}

@@ -1,0 +1,151 @@
+//! The order in which a block of existential variables is projected: bucket elimination, narrowest first.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::compiled::Compiled;
+use super::formula::{Formula, Kind, Quantifier, Var};
+use super::planner::Planner;
+use crate::automata::Dfa;
+use crate::base::{Sort, Stop};
+
+type Result<T> = std::result::Result<T, Stop>;
+
+impl Planner<'_> {
+    pub fn eliminate(&mut self, bound: &[Var], body: &Formula, free: &[Var]) -> Result<Compiled> {
+        let mut bound: FxHashSet<Var> = bound.iter().copied().collect();
+        let mut conjuncts = self.space.store.conjuncts(body.clone(), &bound);
+        let is_sentence = free.is_empty();
+        if is_sentence {
+            conjuncts = self.hoist(conjuncts, &mut bound);
+        }
+        let mut buckets = Buckets::new(conjuncts);
+        let mut queue: BinaryHeap<_> = bound.iter().map(|&var| Reverse((buckets.width(var), var))).collect();
+        while let Some(Reverse((width, var))) = queue.pop() {
+            match buckets.width(var) {
+                0 => continue,
+                now if now != width => {
+                    queue.push(Reverse((now, var)));
+                    continue;
+                }
+                // Nothing would be narrower for it, so all the rest goes at once.
+                now if now == buckets.users.len() => break,
+                _ => {}
+            }
+            let (bucket, local) = buckets.of(var, &bound);
+            let projected = self.space.store.exists_here(&local, bucket.clone());
+            if !is_sentence || self.is_cheap(&projected, bucket)? {
+                buckets.replace(var, projected);
+            }
+        }
+        let mut vars: Vec<Var> = buckets.users.keys().copied().filter(|var| bound.contains(var)).collect();
+        vars.sort_unstable();
+        let conjuncts: Vec<Formula> = buckets.conjuncts.into_iter().flatten().collect();
+        if is_sentence {
+            let [a, b] = self.halves(&conjuncts)?;
+            let [light, heavy] = if a.weight() <= b.weight() { [a, b] } else { [b, a] };
+            vars.retain(|var| !heavy.rejects_garbage(var.index));
+            return Ok(Compiled::new(Dfa::constant(self.tighten(light, &vars)?.meets(&heavy, self.engine)?)));
+        }
+        let body = self.space.store.and(conjuncts);
+        let compiled = self.compile(&body)?;
+        self.project(compiled, &vars, free)
+    }
+
+    pub fn project(&mut self, compiled: Compiled, bound: &[Var], free: &[Var]) -> Result<Compiled> {
+        /// With few tracks, garbage costs the subset construction more than keeping it out costs.
+        const NARROW: usize = 3;
+        let read: Vec<u32> = compiled.tracks().collect();
+        let store = &self.space.store;
+        let is_costly = |var: &&Var| free.len() <= NARROW || matches!(store.sort(var.sort), Sort::Number(_));
+        let vars = bound.iter().chain(free.iter().filter(is_costly));
+        let vars: Vec<Var> = vars.copied().filter(|var| read.contains(&var.index)).collect();
+        let tracks: Vec<u32> = bound.iter().map(|var| var.index).collect();
+        let (engine, direction) = (self.engine, self.direction);
+        self.tighten(compiled, &vars)?.without(&tracks, |dfa| engine.project(dfa, &tracks, direction))
+    }
+
+    /// Opens the existential conjuncts of a sentence, whose variables then need not be projected at all.
+    fn hoist(&mut self, mut pending: Vec<Formula>, bound: &mut FxHashSet<Var>) -> Vec<Formula> {
+        /// Opening copies what was shared, so it stops here.
+        const MOST_OPENED: usize = 32;
+        let (mut conjuncts, mut opened) = (Vec::new(), 0);
+        pending.reverse();
+        while let Some(conjunct) = pending.pop() {
+            let is_exists =
+                matches!(*self.space.store.node(conjunct.node).kind, Kind::Bind(Quantifier::Exists, ..));
+            if !is_exists || conjunct.negated || opened == MOST_OPENED || self.is_compiled(&conjunct) {
+                conjuncts.push(conjunct);
+            } else if let Kind::Bind(_, inner, body) = self.space.store.open(&conjunct) {
+                opened += 1;
+                bound.extend(inner);
+                pending.extend(self.space.store.conjuncts(body, bound).into_iter().rev());
+            }
+        }
+        conjuncts
+    }
+
+    /// Compiles a projection unless its subsets outgrow the product that it is made from: a sentence can do without.
+    fn is_cheap(&mut self, projected: &Formula, bucket: Vec<Formula>) -> Result<bool> {
+        if self.is_compiled(projected) {
+            return Ok(true);
+        }
+        let product = self.space.store.and(bucket);
+        let allowed = 4_000_000 + 2_000 * self.compile(&product)?.weight() as u64;
+        Ok(self.engine.meter.attempt(allowed, || self.compile(projected))?.is_some())
+    }
+}
+
+/// Conjuncts, with the ones that mention each variable.
+struct Buckets {
+    conjuncts: Vec<Option<Formula>>,
+    users: FxHashMap<Var, Vec<usize>>,
+}
+
+impl Buckets {
+    fn new(conjuncts: Vec<Formula>) -> Buckets {
+        let mut buckets = Buckets { conjuncts: Vec::new(), users: FxHashMap::default() };
+        conjuncts.into_iter().for_each(|conjunct| buckets.add(conjunct));
+        buckets
+    }
+
+    fn add(&mut self, conjunct: Formula) {
+        conjunct
+            .arguments
+            .iter()
+            .for_each(|&var| self.users.entry(var).or_default().push(self.conjuncts.len()));
+        self.conjuncts.push(Some(conjunct));
+    }
+
+    fn bucket(&self, var: Var) -> impl Iterator<Item = &Formula> {
+        self.users.get(&var).into_iter().flatten().filter_map(|&index| self.conjuncts[index].as_ref())
+    }
+
+    /// How many variables meet `var` in some conjunct, itself included.
+    fn width(&self, var: Var) -> usize {
+        self.bucket(var).flat_map(|conjunct| &conjunct.arguments).collect::<FxHashSet<_>>().len()
+    }
+
+    /// The conjuncts that mention `var`, and the bound variables that only they mention.
+    fn of(&self, var: Var, bound: &FxHashSet<Var>) -> (Vec<Formula>, FxHashSet<Var>) {
+        let inside =
+            |other: &&Var| bound.contains(other) && self.bucket(**other).all(|c| c.arguments.contains(&var));
+        let local =
+            self.bucket(var).flat_map(|conjunct| &conjunct.arguments).filter(inside).copied().collect();
+        (self.bucket(var).cloned().collect(), local)
+    }
+
+    /// Puts `projected` in the place of the conjuncts that mention `var`.
+    fn replace(&mut self, var: Var, projected: Formula) {
+        for index in self.users.get(&var).cloned().unwrap_or_default() {
+            for other in self.conjuncts[index].take().into_iter().flat_map(|conjunct| conjunct.arguments) {
+                if !projected.arguments.contains(&other) && self.bucket(other).next().is_none() {
+                    self.users.remove(&other);
+                }
+            }
+        }
+        self.add(projected);
+    }
+}
