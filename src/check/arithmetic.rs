@@ -163,7 +163,7 @@ impl Checker<'_> {
                 return Err(not_automatic(
                     "multiplying two variables",
                     span,
-                    "one factor must be a constant, and the other a number",
+                    if shape == Shape::Len { ON_LENGTHS } else { "one factor must be a constant" },
                 ));
             }
             Some(constant) if shape != Shape::Len || constant.is_one() => {

@@ -15,7 +15,7 @@ impl Checker<'_> {
     pub(super) fn bind_variable(&mut self, name: &ast::Name, set: &Set, since: usize) -> Checked<Binder> {
         let binder = set.binder(&*name.text);
         let variable = self.variable(binder.var.term(name.span), set);
-        self.locals.bind(name, &variable, since)?;
+        self.bind(name, &variable, since)?;
         Ok(binder)
     }
 
@@ -58,7 +58,7 @@ impl Checker<'_> {
         match &pattern.kind {
             PatternKind::Wildcard => Ok(()),
             PatternKind::Name(text) => {
-                Ok(self.locals.bind(&ast::Name { text: text.clone(), span: pattern.span }, value, since)?)
+                self.bind(&ast::Name { text: text.clone(), span: pattern.span }, value, since)
             }
             PatternKind::Tuple(patterns) => {
                 let parts = self.parts(value, patterns.len(), pattern.span)?;
@@ -200,7 +200,7 @@ impl Checker<'_> {
         let binder = set.binder(&*text);
         let term = binder.var.term(span);
         let variable = self.variable(term.clone(), declared);
-        self.locals.bind(&ast::Name { text, span }, &variable, since)?;
+        self.bind(&ast::Name { text, span }, &variable, since)?;
         run.binders.push(binder);
         Ok(term)
     }

@@ -7,7 +7,7 @@ use super::meaning::Meaning;
 use super::types::{check_width, part};
 use super::{Checked, Checker};
 use crate::base::{Constructor, Diagnostic, EnumShape, Shape, Span};
-use crate::ir::{Family, Function, Id, Set, SetKind, Term, TermKind};
+use crate::ir::{Claim, Family, Function, Id, Set, SetKind, Term, TermKind};
 use crate::syntax::ast::{self, DeclarationKind, ExprKind};
 
 /// The last value that `search` tries.
@@ -70,6 +70,7 @@ impl Checker<'_> {
 
     /// Lets messages call a type by its name, unless it has one already.
     fn name_type(&mut self, set: &Set, name: &ast::Name) {
+        self.environment.named_types.push(set.clone());
         self.environment.type_names.entry(set.id).or_insert_with(|| name.text.clone());
         if let (SetKind::All, Shape::Number(numeration)) = (&set.kind, &set.element) {
             self.environment.numeration_names.entry(numeration.clone()).or_insert_with(|| name.text.clone());
@@ -89,9 +90,9 @@ impl Checker<'_> {
     fn search(&mut self, variable: &ast::Name, sentence: &ast::Expr) -> Checked<u32> {
         for candidate in 0..=SEARCH_END {
             let verdict = self.scoped(|this| {
-                this.locals.bind(variable, &Meaning::integer(candidate.into(), variable.span), 0)?;
+                this.bind(variable, &Meaning::integer(candidate.into(), variable.span), 0)?;
                 let sentence = this.formula(sentence)?;
-                Ok(this.oracle.decide(&crate::ir::Claim::Plain(sentence))?)
+                Ok(this.oracle.decide(&Claim::Plain(sentence))?)
             });
             let noted = |error: Diagnostic| {
                 error
@@ -195,7 +196,7 @@ impl Checker<'_> {
             let term = if binders.len() == 1 { whole.clone() } else { part(&whole, position) };
             let variable =
                 if binder.set.free.is_empty() { self.variable(term, &binder.set) } else { term.into() };
-            self.locals.bind(&parameter.name, &variable, 0)?;
+            self.bind(&parameter.name, &variable, 0)?;
         }
         let member = self.bind_whole(pattern, &domain)?;
         let pairs = Set::comprehension(vec![index, member], self.formula(membership)?, span);

@@ -8,7 +8,7 @@ use super::builtin::{Aspect, Builtin};
 use super::instance::Key;
 use super::meaning::Meaning;
 use super::settle::Settled;
-use super::{Checked, Checker, Source};
+use super::{Index, Source};
 use crate::base::{Diagnostic, EnumShape, FileId, Numeration, Result, Shape, Span};
 use crate::ir::{Binder, Family, Function, Id, Pupil, Sequence, Set};
 use crate::syntax::{self, ast};
@@ -31,11 +31,13 @@ pub struct Environment {
     pub(super) variable_types: FxHashMap<Id, Set>,
     /// The names that users know types by, for messages.
     pub(super) type_names: FxHashMap<Id, Arc<str>>,
+    pub(super) named_types: Vec<Set>,
     pub(super) numeration_names: FxHashMap<Numeration, Arc<str>>,
     /// The numerations, `Len` and `Bool` as types, made once so that each is one type argument.
     pub(super) numbers: FxHashMap<Shape, Set>,
     pub(super) lengths: Set,
     pub(super) truths: Set,
+    pub(super) index: Option<Index>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,6 +81,8 @@ pub(super) struct Symbol {
 pub(super) struct Declared {
     pub place: Place,
     pub body: Body,
+    /// Its error has been reported, so its uses are not.
+    pub is_broken: bool,
 }
 
 #[derive(Clone)]
@@ -87,8 +91,6 @@ pub(super) enum Body {
     Parsed(Arc<ast::Declaration>),
     /// A compile-time argument.
     Given(Entity),
-    /// Its error has been reported.
-    Broken,
 }
 
 /// What a name can stand for.
@@ -137,14 +139,25 @@ impl Default for Environment {
             numbers: FxHashMap::default(),
             variable_types: FxHashMap::default(),
             type_names: FxHashMap::default(),
+            named_types: Vec::new(),
             numeration_names: FxHashMap::default(),
             lengths: Set::all(Shape::Len, Span::default()),
             truths: Set::all(Shape::Bool, Span::default()),
+            index: None,
         }
     }
 }
 
 impl Environment {
+    /// An environment that makes an [`Index`] of each source that is added, with or without errors.
+    pub fn indexed() -> Environment {
+        Environment { index: Some(Index::default()), ..Environment::default() }
+    }
+
+    pub fn index(&self) -> Option<&Index> {
+        self.index.as_ref()
+    }
+
     pub(super) fn new_namespace(&mut self, parent: Place) -> NamespaceId {
         self.namespaces.push(Namespace { parent: Some(parent), ..Namespace::default() });
         NamespaceId(self.namespaces.len() - 1)
@@ -172,7 +185,7 @@ impl Environment {
         since: usize,
     ) -> Result<DeclarationId> {
         let declaration = DeclarationId(self.declarations.len());
-        self.declarations.push(Declared { place, body });
+        self.declarations.push(Declared { place, body, is_broken: false });
         let mut outcome = Ok(declaration);
         for (index, name) in names.iter().enumerate() {
             let entries = self.namespaces[place.namespace.0].entries.entry(name.text.clone()).or_default();
@@ -223,7 +236,7 @@ impl Environment {
     }
 
     /// The declaration of a name that is not yet in scope, and whether it is the one being checked.
-    fn find_later(&self, place: Place, name: &str) -> Option<(Span, bool)> {
+    pub(super) fn find_later(&self, place: Place, name: &str) -> Option<(Span, bool)> {
         self.chain(place).find_map(|(space, position)| {
             let entry = space.entries.get(name)?.first()?;
             Some((entry.symbol.span, entry.position == position))
@@ -250,105 +263,4 @@ pub(super) fn declared_twice(name: &ast::Name, earlier: Span) -> Diagnostic {
         .at(name.span)
         .label(earlier, "first declared here")
         .hint("give one of the two another name")
-}
-
-/// Variables and `let` names. Each hides what was bound before it.
-#[derive(Default)]
-pub(super) struct Locals {
-    bound: FxHashMap<Arc<str>, Vec<(usize, Meaning)>>,
-    /// The names in the order of their binding; the numbers in `bound` are positions in this.
-    trail: Vec<Arc<str>>,
-}
-
-impl Locals {
-    pub fn get(&self, name: &str) -> Option<&Meaning> {
-        self.bound.get(name)?.last().map(|(_, meaning)| meaning)
-    }
-
-    /// How many names are bound.
-    pub fn depth(&self) -> usize {
-        self.trail.len()
-    }
-
-    /// Binds a name, which must differ from those bound since the depth was `since`.
-    pub fn bind(&mut self, name: &ast::Name, meaning: &Meaning, since: usize) -> Result<()> {
-        if &*name.text == "_" {
-            return Ok(());
-        }
-        let meanings = self.bound.entry(name.text.clone()).or_default();
-        if let Some((_, earlier)) = meanings.last().filter(|(depth, _)| *depth >= since) {
-            return Err(declared_twice(name, earlier.span));
-        }
-        meanings.push((self.trail.len(), meaning.at(name.span)));
-        self.trail.push(name.text.clone());
-        Ok(())
-    }
-
-    fn unwind(&mut self, depth: usize) {
-        for name in self.trail.drain(depth..) {
-            self.bound.get_mut(&name).and_then(Vec::pop);
-        }
-    }
-}
-
-impl Checker<'_> {
-    /// Runs `body`, and then forgets the local names that it bound.
-    pub(super) fn scoped<T>(&mut self, body: impl FnOnce(&mut Self) -> Checked<T>) -> Checked<T> {
-        let depth = self.locals.depth();
-        let result = body(self);
-        self.locals.unwind(depth);
-        result
-    }
-
-    /// Runs `body` at another place, where no local name is bound.
-    pub(super) fn at_place<T>(&mut self, place: Place, body: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = (std::mem::replace(&mut self.place, place), std::mem::take(&mut self.locals));
-        let result = body(self);
-        (self.place, self.locals) = outer;
-        result
-    }
-
-    /// The error for a name that is not in scope.
-    pub(super) fn unknown_name(&mut self, name: &str, span: Span) -> Diagnostic {
-        match self.environment.find_later(self.place, name) {
-            Some((_, true)) => {
-                return Diagnostic::error(format!("`{name}` is used before its declaration is complete"))
-                    .at(span)
-                    .note("nothing in foal is recursive")
-                    .hint("say it with a quantifier, a remainder or a regular expression");
-            }
-            Some((declared, false)) => {
-                return Diagnostic::error(format!("`{name}` is used before it is declared"))
-                    .at(span)
-                    .label(declared, "declared here")
-                    .hint("move the declaration up");
-            }
-            None => {}
-        }
-        let error = Diagnostic::error(format!("unknown name `{name}`")).at(span);
-        if let Some(module) = self.standard_module_with(name) {
-            return error.hint(format!("it is in the standard library: add `use {module}`"));
-        }
-        let locals = self.locals.trail.iter().map(|name| &**name);
-        let builtins = Builtin::ALL.iter().map(|(name, ..)| *name);
-        match closest(name, locals.chain(self.environment.visible(self.place)).chain(builtins)) {
-            Some(similar) => error.hint(format!("did you mean `{similar}`?")),
-            None => error.hint("declare it first, or bind it with `forall`, `exists` or `let`"),
-        }
-    }
-}
-
-/// The candidate that `name` is most likely a misspelling of.
-pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let name = name.to_lowercase();
-    let distance = |candidate: &str| {
-        let candidate = candidate.to_lowercase();
-        let allowed = name.len().max(candidate.len()) / 3;
-        let near = name.len().abs_diff(candidate.len()) <= allowed && name.len() <= 200;
-        let edits = near.then(|| strsim::osa_distance(&name, &candidate)).filter(|&edits| edits <= allowed);
-        let extends = |long: &str, short: &str| short.len() >= 3 && long.starts_with(short);
-        edits.or((extends(&name, &candidate) || extends(&candidate, &name)).then_some(usize::MAX))
-    };
-    let ranked = candidates.into_iter().filter_map(|candidate| Some((distance(candidate)?, candidate)));
-    ranked.min().map(|(_, candidate)| candidate)
 }

@@ -42,8 +42,9 @@ impl Checker<'_> {
     /// Checks a declaration as far as that can be done without compile-time arguments.
     pub(super) fn check_declared(&mut self, id: DeclarationId) -> Checked<Entity> {
         let declaration = match self.environment.declarations[id.0].body.clone() {
+            _ if self.environment.declarations[id.0].is_broken => return Err(Failure::Silent),
             Body::Given(entity) => return Ok(entity),
-            Body::Broken => return Err(Failure::Silent),
+
             Body::Parsed(declaration) => declaration,
             Body::Unparsed(piece) => self.parsed(id, &piece)?,
         };
@@ -188,19 +189,32 @@ impl Checker<'_> {
         };
         let mut found =
             parameters.iter().zip(values).filter_map(|(p, value)| find_in_value(wanted, &p.domain, value));
-        let written =
-            format!("{name}[{}]{}", placeholders(declaration), if values.is_empty() { "" } else { "(...)" });
-        let hint = format!("write the type out, as `{written}` with a type in place of `{wanted}`");
+        let hint = || {
+            let example = values
+                .iter()
+                .find_map(|value| self.type_named_for(&value.sketch))
+                .filter(|_| declaration.generics.len() == 1);
+            let arguments = match values {
+                [] => String::new(),
+                [first, ..] => {
+                    format!("({})", self.environment.text(first.span.to(values[values.len() - 1].span)))
+                }
+            };
+            format!(
+                "write the type out: `{name}[{}]{arguments}`",
+                example.unwrap_or_else(|| placeholders(declaration))
+            )
+        };
         match found.next() {
             Some(set) => {
-                self.type_argument(set, span).map_err(|failure| failure.map(|error| error.hint(hint)))
+                self.type_argument(set, span).map_err(|failure| failure.map(|error| error.hint(hint())))
             }
             None => {
                 let error =
                     Diagnostic::error(format!("cannot tell the type `{wanted}` of `{name}`")).at(span);
                 let reason = "it is taken from an argument with a declared type, such as a variable or a \
                               function's result; a literal has none";
-                Err(if values.is_empty() { error } else { error.note(reason) }.hint(hint).into())
+                Err(if values.is_empty() { error } else { error.note(reason) }.hint(hint()).into())
             }
         }
     }

@@ -43,10 +43,7 @@ impl Checker<'_> {
             rules: Vec::new(),
         };
         let namespace = self.environment.new_namespace(self.place);
-        // The round comes last, so that it sees all members wherever it is written.
-        let (rounds, others): (Vec<_>, Vec<_>) =
-            written.members.iter().partition(|member| matches!(member.kind, MemberKind::Round(_)));
-        for member in others.into_iter().chain(rounds) {
+        for member in round_last(&written.members) {
             self.place = self.environment.advance(namespace);
             self.member(member, &mut learner)?;
         }
@@ -62,10 +59,7 @@ impl Checker<'_> {
                 self.required(verdict, message, member.span)?;
             }
             MemberKind::Declaration(declaration) => {
-                let mut names = vec![declaration.name.clone()];
-                if let DeclarationKind::Enum(constructors) = &declaration.kind {
-                    names.extend(constructors.iter().map(|constructor| constructor.name.clone()));
-                }
+                let names = declared_names(declaration);
                 let id = self.environment.declare(
                     self.place,
                     &names,
@@ -187,6 +181,22 @@ impl Checker<'_> {
         let meaning = self.value_of(entity, learner.span)?;
         self.set(&meaning)
     }
+}
+
+/// A learner's members in the order of their checking. The round sees them all, wherever it is written.
+pub(super) fn round_last(members: &[ast::Member]) -> impl Iterator<Item = &ast::Member> {
+    let (rounds, others): (Vec<_>, Vec<_>) =
+        members.iter().partition(|member| matches!(member.kind, MemberKind::Round(_)));
+    others.into_iter().chain(rounds)
+}
+
+/// A declaration's name, and then those of its constructors.
+pub(super) fn declared_names(declaration: &ast::Declaration) -> Vec<ast::Name> {
+    let mut names = vec![declaration.name.clone()];
+    if let DeclarationKind::Enum(constructors) = &declaration.kind {
+        names.extend(constructors.iter().map(|constructor| constructor.name.clone()));
+    }
+    names
 }
 
 /// The function of a memory, an input and the answers that gives `outcome`. On a pause that the learner does

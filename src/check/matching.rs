@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::call::wrong_count;
-use super::environment::closest;
 use super::meaning::Meaning;
+use super::scope::closest;
 use super::{Checked, Checker, with_stack};
 use crate::base::{Diagnostic, EnumShape, Shape, Span};
 use crate::ir::{Set, Term, TermKind};
@@ -82,16 +82,12 @@ impl Checker<'_> {
         let found = shape
             .and_then(|shape| Some((shape, shape.constructors.iter().position(|c| *c.name == *name.text)?)));
         let Some((shape, index)) = found else {
-            let is_constructor = self
-                .environment
-                .find(self.place, &name.text)
-                .is_some_and(|symbol| symbol.constructor.is_some());
             // A misspelt constructor would otherwise be a variable, and match everything.
             let looks_like_one = shape.is_some() && name.text.starts_with(char::is_uppercase);
-            if patterns.is_some() || is_constructor || looks_like_one {
+            if patterns.is_some() || self.is_constructor(&name.text) || looks_like_one {
                 return Err(self.no_such_constructor(&name, value, shape).into());
             }
-            self.locals.bind(&name, value, since)?;
+            self.bind(&name, value, since)?;
             return Ok(Skeleton::Any);
         };
         let (shapes, patterns) = (&shape.constructors[index].parts, patterns.map_or(&[][..], Vec::as_slice));

@@ -12,13 +12,16 @@ mod comparison;
 mod declaration;
 mod environment;
 mod expression;
+mod index;
 mod instance;
 mod learner;
 mod matching;
 mod meaning;
 mod module;
+mod names;
 mod regex;
 mod round;
+mod scope;
 mod sequence;
 mod sets;
 mod settle;
@@ -28,9 +31,12 @@ mod types;
 
 use std::sync::Arc;
 
-pub use environment::{Environment, closest};
-use environment::{Locals, Place};
+pub use environment::Environment;
+use environment::Place;
+pub use index::{Definition, Index};
 pub use module::{Program, Purpose};
+use scope::Locals;
+pub use scope::closest;
 pub use statement::distinct;
 
 use crate::base::{Diagnostic, FileId, Meter, Numeration, Result, Shape, Table, Value, counted};
@@ -44,11 +50,13 @@ pub struct Checker<'a> {
     /// Where names that are not local are looked up.
     place: Place,
     locals: Locals,
+    /// Whether names are being resolved for the index.
+    is_indexing: bool,
 }
 
 impl<'a> Checker<'a> {
     pub fn new(environment: &'a mut Environment, oracle: &'a mut dyn Oracle) -> Checker<'a> {
-        Checker { environment, oracle, place: Place::MAIN, locals: Locals::default() }
+        Checker { environment, oracle, place: Place::MAIN, locals: Locals::default(), is_indexing: false }
     }
 }
 

@@ -101,10 +101,8 @@ impl Checker<'_> {
             }
         }
         let mut program = Program::default();
+        let items: Vec<_> = entered.iter().map(|(piece, place, _)| (piece.clone(), *place)).collect();
         for (piece, place, declared) in entered {
-            if errors.is_full() {
-                break;
-            }
             let outcome = self.at_place(place, |this| match declared {
                 Some(declared) => this.read_declaration(declared?, purpose, &mut program),
                 None => match piece.parse(&source.text)? {
@@ -120,7 +118,15 @@ impl Checker<'_> {
                     _ => Ok(()),
                 },
             });
+            // After a `use` that failed, every name that it should have given would be reported.
+            let lacks_names = outcome.is_err() && piece.role() == Role::Use;
             outcome.unwrap_or_else(|failure| errors.add(failure));
+            if lacks_names || errors.is_full() {
+                break;
+            }
+        }
+        if namespace == Place::MAIN.namespace {
+            self.index_items(source, &items);
         }
         program
     }
@@ -131,21 +137,18 @@ impl Checker<'_> {
         purpose: Purpose,
         program: &mut Program,
     ) -> Checked<()> {
-        let entity = match self.check_declared(id) {
-            Err(Failure::Unmet(_)) if purpose != Purpose::Check => return Ok(()),
-            Err(failure) => {
-                self.environment.declarations[id.0].body = Body::Broken;
-                return Err(failure);
+        let outcome = match self.check_declared(id) {
+            Ok(Entity::Generic(_, declaration)) => self.resolve_declaration(&declaration),
+            Err(Failure::Unmet(_)) | Ok(_) if purpose != Purpose::Check => Ok(()),
+            Ok(Entity::Sequence(_)) => Ok(()),
+            Ok(Entity::Learner(learner)) => self.prove(&learner),
+            Ok(entity) => {
+                self.subject_of(entity, Span::default()).map(|subject| program.definitions.push(subject))
             }
-            Ok(entity) => entity,
+            Err(failure) => Err(failure),
         };
-        match entity {
-            _ if purpose != Purpose::Check => {}
-            Entity::Learner(learner) => self.prove(&learner)?,
-            Entity::Generic(..) | Entity::Sequence(_) => {}
-            entity => program.definitions.push(self.subject_of(entity, Span::default())?),
-        }
-        Ok(())
+        self.environment.declarations[id.0].is_broken = outcome.is_err();
+        outcome
     }
 
     fn read_use(&mut self, module: &ast::Module, span: Span, errors: &mut Errors) -> Checked<()> {

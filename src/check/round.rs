@@ -1,6 +1,6 @@
 //! A learner's round: its questions, guards and effects.
 
-use super::environment::closest;
+use super::scope::closest;
 use super::types::bounded_sets;
 use super::{Checked, Checker};
 use crate::base::{Diagnostic, Shape, Span};

@@ -8,9 +8,10 @@ use num_traits::ToPrimitive;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::smallvec;
 
-use super::environment::{closest, declared_twice};
+use super::environment::declared_twice;
 use super::meaning::Meaning;
 use super::regex::one_direction;
+use super::scope::closest;
 use super::sketch::Sketch;
 use super::{Checked, Checker, Failure, counted};
 use crate::base::{Diagnostic, Direction, Edge, Letter, Meter, Result, Shape, Span, State, Table};

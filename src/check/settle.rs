@@ -7,7 +7,7 @@ use super::meaning::{Combination, Form, Meaning};
 use super::sketch::Sketch;
 use super::types::{check_width, part};
 use super::{Checked, Checker, with_stack};
-use crate::base::{Diagnostic, Shape, Span};
+use crate::base::{Diagnostic, Shape, Span, Value};
 use crate::ir::{Id, Set, SetKind, Term, TermKind};
 
 /// What each meaning has become in each context, so that what `let` shares stays shared.
@@ -256,7 +256,7 @@ impl Checker<'_> {
 fn integer_as(term: &Term, context: &Shape) -> Term {
     let kind = match &term.kind {
         _ if term.shape != Shape::Int || *context == Shape::Int => return term.clone(),
-        TermKind::Value(crate::base::Value::Int(value)) if value.is_negative() => TermKind::Undefined,
+        TermKind::Value(Value::Int(value)) if value.is_negative() => TermKind::Undefined,
         TermKind::Value(value) => TermKind::Value(value.clone()),
         _ => TermKind::Sum(vec![(One::one(), term.clone())]),
     };

@@ -163,7 +163,7 @@ impl Checker<'_> {
         format!("{} {noun}", if noun.starts_with(['i', 'u']) { "an" } else { "a" })
     }
 
-    fn noun(&self, sketch: &Sketch, s: &str) -> String {
+    pub(super) fn noun(&self, sketch: &Sketch, s: &str) -> String {
         match sketch {
             Sketch::Any => format!("undefined value{s}"),
             Sketch::Integer => format!("integer{s}"),

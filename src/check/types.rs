@@ -47,6 +47,16 @@ impl Checker<'_> {
         }
     }
 
+    /// A type that the user has named, and that values of this sketch could have.
+    pub(super) fn type_named_for(&self, sketch: &Sketch) -> Option<String> {
+        let mut named =
+            self.environment.named_types.iter().filter(|set| !self.environment.is_standard(set.span));
+        let fitting = named.find(|set| sketch.unify(&(&set.element).into()).is_some());
+        fitting
+            .or(matches!(sketch, Sketch::Integer).then_some(&self.environment.lengths))
+            .map(|set| self.type_name(set))
+    }
+
     pub(super) fn shape_name(&self, shape: &Shape) -> String {
         match shape {
             Shape::Number(numeration) if self.environment.numeration_names.contains_key(numeration) => {
