@@ -10,3 +10,4 @@ pub mod ir;
 pub mod learning;
 pub mod logic;
 pub mod syntax;
+pub mod walnut;

@@ -67,11 +67,8 @@ fn header(sorts: &[Sort], names: &[String]) -> Result<String> {
                 numeration.direction()
             )));
         }
-        let named =
-            NAMED.iter().find(|named| (named.1, named.2) == (numeration.first(), numeration.coefficients()));
-        let system = numeration.base().map(|base| base.to_string()).or(named.map(|named| named.0.into()));
-        let system = system.ok_or_else(|| refuse(format!("Walnut has no name for {numeration}")))?;
-        tracks.push(format!("{expected}_{system}"));
+        let nameless = || refuse(format!("Walnut has no name for {numeration}"));
+        tracks.push(numeration_name(numeration).ok_or_else(nameless)?);
     }
     Ok(tracks.join(" "))
 }
@@ -192,17 +189,28 @@ fn read_numeration(name: &str) -> std::result::Result<Numeration, String> {
         ("lsd", system) => (Direction::Lsd, system),
         _ => (Direction::Msd, ""),
     };
-    match (NAMED.iter().find(|named| named.0 == system), system.parse()) {
-        (Some((_, first, coefficients)), _) => {
-            Numeration::new(direction, first.to_vec(), coefficients.to_vec())
-                .map_err(|error| error.to_string())
-        }
-        (None, Ok(number @ 2..)) => base(direction, number),
-        _ => Err(format!(
-            "expected a numeration such as `msd_2`, `lsd_fib`, `msd_trib` or `msd_pell`, or a digit set; found {}",
-            excerpt(name)
-        )),
-    }
+    let expected = "a numeration such as `msd_2`, `lsd_fib`, `msd_trib` or `msd_pell`, or a digit set";
+    let named = named_numeration(direction, system);
+    named
+        .ok_or_else(|| format!("expected {expected}; found {}", excerpt(name)))?
+        .map_err(|why| why.to_string())
+}
+
+/// The numeration that Walnut knows by a base or by a name such as `fib`.
+pub fn named_numeration(direction: Direction, system: &str) -> Option<Result<Numeration>> {
+    let (first, coefficients) = match NAMED.iter().find(|named| named.0 == system) {
+        Some((_, first, coefficients)) => (first.to_vec(), coefficients.to_vec()),
+        None => (vec![1], vec![system.parse().ok().filter(|&base| base >= 2)?]),
+    };
+    Some(Numeration::new(direction, first, coefficients))
+}
+
+/// Walnut's name for a numeration, such as `msd_fib`.
+pub fn numeration_name(numeration: &Numeration) -> Option<String> {
+    let named =
+        NAMED.iter().find(|named| (named.1, named.2) == (numeration.first(), numeration.coefficients()));
+    let system = numeration.base().map(|base| base.to_string()).or(named.map(|named| named.0.into()))?;
+    Some(format!("{}_{system}", numeration.direction()))
 }
 
 fn base(direction: Direction, base: i64) -> std::result::Result<Numeration, String> {

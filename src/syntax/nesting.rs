@@ -48,15 +48,13 @@ impl<'a> Nesting<'a> {
     pub fn feed(&mut self, lexeme: Lexeme<'a>) {
         let after_operand = self.previous.is_some_and(Lexeme::ends_operand);
         let innermost = self.open.last().map_or("", |open| open.text);
-        match (innermost, lexeme.text) {
-            ("if", "else") | ("let", "in") | ("forall" | "exists" | "∀" | "∃", ".") => {
-                drop(self.open.pop())
-            }
-            ("match", "{") if after_operand => drop(self.open.pop()),
+        let completes = match (innermost, lexeme.text) {
+            ("if", "else") | ("let", "in") | ("forall" | "exists" | "∀" | "∃", ".") => true,
             // The `let` of a round has no `in`: it ends where the next one starts.
-            ("let", "let") if after_operand => drop(self.open.pop()),
-            _ => {}
-        }
+            ("match", "{") | ("let", "let") => after_operand,
+            _ => false,
+        };
+        self.open.pop_if(|_| completes);
         match (lexeme.token, lexeme.text) {
             (Token::Open, _) | (_, "if" | "let" | "match" | "forall" | "exists" | "∀" | "∃") => {
                 self.enter(lexeme)

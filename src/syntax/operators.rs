@@ -39,7 +39,7 @@ static PRECEDENCE: LazyLock<PrattParser<Rule>> = LazyLock::new(|| {
 
 /// How tightly a form binds, from loosest to tightest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Level {
+pub(crate) enum Level {
     Binder,
     Iff,
     Implies,
@@ -57,7 +57,7 @@ pub(super) enum Level {
 }
 
 impl Operator {
-    pub(super) fn level(self) -> Level {
+    pub(crate) fn level(self) -> Level {
         match self {
             Operator::Iff | Operator::Xor => Level::Iff,
             Operator::Union | Operator::Minus => Level::Union,

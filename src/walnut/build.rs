@@ -6,8 +6,8 @@ use num_traits::Signed;
 use super::formula::Quantifier;
 use crate::base::Span;
 use crate::syntax::ast::{
-    self, Binder, Comparison, Declaration, DeclarationKind, Expr, ExprKind, Item, ItemKind, Link, Name, Operator,
-    Parameter, Pattern, PatternKind, Range, Statement,
+    self, Binder, Comparison, Declaration, DeclarationKind, Expr, ExprKind, Item, ItemKind, Link, Name,
+    Operator, Parameter, Pattern, PatternKind, Range, Statement,
 };
 use crate::syntax::print_expression;
 
@@ -60,7 +60,11 @@ pub fn tuple(parts: Vec<Expr>) -> Expr {
 }
 
 pub fn call(function: &str, arguments: Vec<Expr>) -> Expr {
-    if arguments.is_empty() { name(function) } else { expr(ExprKind::Call(Box::new(name(function)), arguments)) }
+    if arguments.is_empty() {
+        name(function)
+    } else {
+        expr(ExprKind::Call(Box::new(name(function)), arguments))
+    }
 }
 
 pub fn index(base: &str, indices: Vec<Expr>) -> Expr {
@@ -74,7 +78,11 @@ pub fn compare(left: Expr, operator: Comparison, operand: Expr) -> Expr {
 /// The value of the first case whose condition holds.
 pub fn cases(cases: Vec<(Expr, Expr)>, otherwise: Expr) -> Expr {
     cases.into_iter().rfold(otherwise, |otherwise, (condition, then)| {
-        expr(ExprKind::If { condition: Box::new(condition), then: Box::new(then), otherwise: Box::new(otherwise) })
+        expr(ExprKind::If {
+            condition: Box::new(condition),
+            then: Box::new(then),
+            otherwise: Box::new(otherwise),
+        })
     })
 }
 
@@ -89,7 +97,9 @@ pub fn or(operands: Vec<Expr>) -> Expr {
 }
 
 pub fn implies(mut operands: Vec<Expr>) -> Expr {
-    if let Some(Expr { kind: ExprKind::Implies(parts), .. }) = operands.pop_if(|last| matches!(last.kind, ExprKind::Implies(_))) {
+    if let Some(Expr { kind: ExprKind::Implies(parts), .. }) =
+        operands.pop_if(|last| matches!(last.kind, ExprKind::Implies(_)))
+    {
         operands.extend(parts);
     }
     several(operands, ExprKind::Implies)
@@ -115,7 +125,8 @@ pub fn quantified(quantifier: Quantifier, variables: Vec<(&str, Expr)>, body: Ex
             1 => patterns.remove(0),
             _ => Pattern { kind: PatternKind::Tuple(patterns), span: Span::default() },
         };
-        let set = ExprKind::Comprehension { pattern, domain: Box::new(tuple(types)), condition: Box::new(body) };
+        let set =
+            ExprKind::Comprehension { pattern, domain: Box::new(tuple(types)), condition: Box::new(body) };
         return not(call("finite", vec![expr(set)]));
     }
     let binder = |(name, domain)| Binder { patterns: vec![name_pattern(name)], range: Range::In(domain) };
@@ -130,10 +141,12 @@ pub fn bounded(quantifier: Quantifier, name: &str, comparison: Comparison, bound
 
 /// Joins a like quantifier that follows directly, and lets neighbours of one type share it.
 fn bind(quantifier: Quantifier, mut binders: Vec<Binder>, body: Expr) -> Expr {
-    let quantifier = if quantifier == Quantifier::All { ast::Quantifier::Forall } else { ast::Quantifier::Exists };
+    let quantifier =
+        if quantifier == Quantifier::All { ast::Quantifier::Forall } else { ast::Quantifier::Exists };
     let body = match body.kind {
         ExprKind::Quantified { quantifier: inner, binders: more, body }
-            if inner == quantifier && !names(&more).any(|name| names(&binders).any(|outer| outer == name)) =>
+            if inner == quantifier
+                && !names(&more).any(|name| names(&binders).any(|outer| outer == name)) =>
         {
             binders.extend(more);
             body

@@ -49,9 +49,11 @@ pub fn execute_all(entries: &[Entry], library: &mut Library) -> Vec<Diagnostic> 
 /// The name that a command gives a meaning to.
 fn defined(command: &Command) -> Option<(Kind, &Field)> {
     let kind = match command.keyword.text.as_str() {
-        "eval" | "def" | "reg" | "union" | "intersect" | "concat" | "star" | "fixleadzero" | "fixtrailzero"
-        | "leftquo" | "rightquo" | "split" | "rsplit" => Kind::Predicate,
-        "promote" | "image" | "combine" | "transduce" | "reverse" | "minimize" | "join" | "convert" => Kind::Sequence,
+        "eval" | "def" | "reg" | "union" | "intersect" | "concat" | "star" | "fixleadzero"
+        | "fixtrailzero" | "leftquo" | "rightquo" | "split" | "rsplit" => Kind::Predicate,
+        "promote" | "image" | "combine" | "transduce" | "reverse" | "minimize" | "join" | "convert" => {
+            Kind::Sequence
+        }
         "macro" => Kind::Macro,
         "morphism" => Kind::Morphism,
         _ => return None,
@@ -62,25 +64,38 @@ fn defined(command: &Command) -> Option<(Kind, &Field)> {
 fn execute(command: &Command, is_last: bool, library: &mut Library) -> Result<Option<Meaning>> {
     let keyword = command.keyword.text.as_str();
     if let Some((_, name)) = defined(command).filter(|(_, name)| !is_identifier(&name.text)) {
-        return Err(Diagnostic::error("a name starts with a letter, and holds only letters, digits and `_`").at(name.span));
+        return Err(Diagnostic::error("a name starts with a letter, and holds only letters, digits and `_`")
+            .at(name.span));
     }
     let definition = match (keyword, &command.arguments[..], &command.body) {
         ("eval" | "def", arguments, Some(text)) => {
             let predicate = parser::parse(lexer::tokens(text, library)?, text.span, library)?;
-            let name = library.output.predicate_name(arguments.first().map_or("result", |name| &name.text), is_last);
+            let name =
+                library.output.predicate_name(arguments.first().map_or("result", |name| &name.text), is_last);
             Definition::new(name, predicate.tracks()?, None, Body::Formula(predicate))
         }
         ("reg", [name, tracks @ ..], Some(text)) if !tracks.is_empty() => {
             let tracks = library.tracks(tracks)?;
             let regex = regex::parse(text, &tracks)?;
-            Definition::new(library.output.predicate_name(&name.text, is_last), tracks, None, Body::Regex(regex))
+            Definition::new(
+                library.output.predicate_name(&name.text, is_last),
+                tracks,
+                None,
+                Body::Regex(regex),
+            )
         }
         ("macro", [_], Some(text)) => return Ok(Some(Meaning::Macro(text.text.as_str().into()))),
         ("morphism", [_], Some(text)) => return Ok(Some(Meaning::Morphism(Rc::new(Morphism::parse(text)?)))),
         ("promote", [name, morphism], None) => {
-            let (letters, table) = library.morphism(morphism)?.promote().map_err(|error| error.at(morphism.span))?;
+            let (letters, table) =
+                library.morphism(morphism)?.promote().map_err(|error| error.at(morphism.span))?;
             let (tracks, values) = (Track::of_table(&table), library.values(&table)?);
-            Definition::new(library.output.fresh(&name.text), tracks, Some(values), Body::Promoted(letters, table))
+            Definition::new(
+                library.output.fresh(&name.text),
+                tracks,
+                Some(values),
+                Body::Promoted(letters, table),
+            )
         }
         ("image", [name, morphism, source], None) => image(name, morphism, source, library)?,
         ("combine", [name, cases @ ..], None) if !cases.is_empty() => combine(name, cases, library)?,
@@ -125,7 +140,8 @@ fn combine(name: &Field, mut fields: &[Field], library: &mut Library) -> Result<
         let value;
         (value, fields) = match rest {
             [equals, value, rest @ ..] if equals.text == "=" => {
-                let not_integer = |_| Diagnostic::error("expected an integer of at most 32 bits").at(value.span);
+                let not_integer =
+                    |_| Diagnostic::error("expected an integer of at most 32 bits").at(value.span);
                 (value.text.parse::<i32>().map_err(not_integer)?.into(), rest)
             }
             _ => (cases.len() as i64 + 1, rest),
@@ -133,7 +149,8 @@ fn combine(name: &Field, mut fields: &[Field], library: &mut Library) -> Result<
         let definition = library.definition(Kind::Predicate, predicate)?;
         let merged = Track::merge(tracks.as_ref().unwrap_or(&definition.tracks), &definition.tracks);
         tracks = Some(merged.filter(|tracks| !tracks.is_empty()).ok_or_else(|| {
-            Diagnostic::error("the predicates of `combine` need parameters of the same numerations").at(predicate.span)
+            Diagnostic::error("the predicates of `combine` need parameters of the same numerations")
+                .at(predicate.span)
         })?);
         cases.push((definition, value));
     }
@@ -155,8 +172,8 @@ fn refusal(keyword: &str) -> Diagnostic {
         "inf" | "test" => return malformed(&format!("{keyword} NAME")),
         "union" | "intersect" => "write a `def` with `|` or `&` instead",
         "ost" => "foal's numerations come from one linear recurrence: `numbers(msd, [1, 2], [2, 1])`",
-        "alphabet" | "concat" | "convert" | "fixleadzero" | "fixtrailzero" | "join" | "leftquo" | "minimize"
-        | "reverse" | "rightquo" | "rsplit" | "split" | "star" | "transduce" => {
+        "alphabet" | "concat" | "convert" | "fixleadzero" | "fixtrailzero" | "join" | "leftquo"
+        | "minimize" | "reverse" | "rightquo" | "rsplit" | "split" | "star" | "transduce" => {
             "run it in Walnut and remove it here: the importer finds its result in Walnut's library folders"
         }
         _ => {

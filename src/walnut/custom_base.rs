@@ -16,7 +16,8 @@ const PRIME: i128 = (1 << 61) - 1;
 /// The numeration of `Custom Bases/msd_NAME.txt` and `msd_NAME_addition.txt`, or of their `lsd` twins.
 pub fn find(direction: Direction, name: &str, library: &mut Library) -> Result<Numeration> {
     let has_own = library.find(Folder::Bases, &format!("{direction}_{name}_addition.txt"))?.is_some();
-    let has_twin = library.find(Folder::Bases, &format!("{}_{name}_addition.txt", direction.opposite()))?.is_some();
+    let has_twin =
+        library.find(Folder::Bases, &format!("{}_{name}_addition.txt", direction.opposite()))?.is_some();
     let written = if has_twin && !has_own { direction.opposite() } else { direction };
     let adder = library.require(Folder::Bases, &format!("{written}_{name}_addition.txt"))?;
     let adder = formats::read(&adder.path, &adder.text, library.host.meter())?;
@@ -30,7 +31,12 @@ pub fn find(direction: Direction, name: &str, library: &mut Library) -> Result<N
         return Err(refusal("its addition does not have three tracks"));
     };
     let valid = match library.find(Folder::Bases, &format!("{written}_{name}.txt"))? {
-        Some(file) => Some(formats::read_sequence(&file.path, &file.text, &Shape::Number(base.clone()), library.host.meter())?),
+        Some(file) => Some(formats::read_sequence(
+            &file.path,
+            &file.text,
+            &Shape::Number(base.clone()),
+            library.host.meter(),
+        )?),
         None => None,
     };
     let (first, coefficients) = match &valid {
@@ -44,7 +50,9 @@ pub fn find(direction: Direction, name: &str, library: &mut Library) -> Result<N
     let retyped = |table: Table, shape| Table { shape, direction: written, ..table };
     // There are as many valid strings of each length as greedy ones, so one inclusion is enough.
     let same_digits = sorts.iter().all(|sort| sort.symbol_count() == numeration.digit_count());
-    if !same_digits || !valid.map_or(Ok(true), |valid| library.host.accepts_all(&retyped(valid, number.clone())))? {
+    if !same_digits
+        || !valid.map_or(Ok(true), |valid| library.host.accepts_all(&retyped(valid, number.clone())))?
+    {
         return Err(refusal(&format!("its valid strings are not those of `{numeration}`")));
     }
     if !library.host.is_addition(&retyped(adder, Shape::tuple(vec![number; 3])))? {
@@ -78,11 +86,13 @@ fn counts(table: &Table, meter: &Meter) -> Result<Vec<BigInt>> {
 fn recurrence(terms: &[BigInt]) -> Option<(Vec<i64>, Vec<i64>)> {
     let residues: Option<Vec<i128>> =
         terms[..2 * Numeration::MAX_ORDER].iter().map(|term| (term % PRIME).try_into().ok()).collect();
-    let lift = |residue: i128| i64::try_from(if residue > PRIME / 2 { residue - PRIME } else { residue }).ok();
+    let lift =
+        |residue: i128| i64::try_from(if residue > PRIME / 2 { residue - PRIME } else { residue }).ok();
     let coefficients: Vec<i64> = berlekamp_massey(&residues?).into_iter().map(lift).collect::<Option<_>>()?;
     let order = coefficients.len();
     let follows = |window: &[BigInt]| {
-        window[order] == window[..order].iter().rev().zip(&coefficients).map(|(term, &factor)| term * factor).sum()
+        window[order]
+            == window[..order].iter().rev().zip(&coefficients).map(|(term, &factor)| term * factor).sum()
     };
     let first = terms[..order].iter().map(|term| term.try_into().ok()).collect::<Option<_>>()?;
     (order <= Numeration::MAX_ORDER && terms.windows(order + 1).all(follows)).then_some((first, coefficients))
@@ -132,7 +142,10 @@ mod tests {
             (vec![1, 3], vec![2, 0]),
         ] {
             let numeration = Numeration::new(Direction::Msd, first.clone(), coefficients.clone()).unwrap();
-            assert_eq!(recurrence(&numeration.places().take(40).collect::<Vec<_>>()), Some((first, coefficients)));
+            assert_eq!(
+                recurrence(&numeration.places().take(40).collect::<Vec<_>>()),
+                Some((first, coefficients))
+            );
         }
         let factorials = (1..40).scan(BigInt::one(), |product, factor| {
             *product *= factor;

@@ -19,12 +19,20 @@ const MAX_WRITTEN_TRANSITIONS: usize = 400;
 const MAX_CASES: usize = 200;
 
 /// The name of a definition that the command at hand makes or shows, declared in its paragraph if need be.
-pub fn instance(definition: &Definition, numerations: &[Numeration], library: &mut Library) -> Result<String> {
+pub fn instance(
+    definition: &Definition,
+    numerations: &[Numeration],
+    library: &mut Library,
+) -> Result<String> {
     find_or_declare(definition, numerations, library, |library, item| library.output.push(item))
 }
 
 /// The name of a definition that the command at hand uses, declared before its paragraph if need be.
-pub fn dependency(definition: &Definition, numerations: &[Numeration], library: &mut Library) -> Result<String> {
+pub fn dependency(
+    definition: &Definition,
+    numerations: &[Numeration],
+    library: &mut Library,
+) -> Result<String> {
     find_or_declare(definition, numerations, library, |library, item| match definition.body {
         Body::File(..) => library.output.push_header(item),
         _ => library.output.push_before(item),
@@ -32,7 +40,13 @@ pub fn dependency(definition: &Definition, numerations: &[Numeration], library: 
 }
 
 /// The value of a sequence whose instance is called `name`. Unless a `Nat` will do, it is a plain integer.
-pub fn value(definition: &Definition, name: &str, indices: Vec<Expr>, nat_will_do: bool, library: &mut Library) -> Expr {
+pub fn value(
+    definition: &Definition,
+    name: &str,
+    indices: Vec<Expr>,
+    nat_will_do: bool,
+    library: &mut Library,
+) -> Expr {
     if !definition.is_function() {
         return build::index(name, indices);
     }
@@ -56,7 +70,8 @@ fn find_or_declare(
     let mut doc = None;
     let mut name = definition.name.clone();
     if !definition.instances.borrow().is_empty() {
-        let changed = numerations.iter().zip(&definition.tracks).find(|(own, track)| **own != track.numeration);
+        let changed =
+            numerations.iter().zip(&definition.tracks).find(|(own, track)| **own != track.numeration);
         let system = changed.and_then(|(own, _)| numeration_name(own)).unwrap_or_else(|| "copy".to_owned());
         doc = Some(format!("`{name}` on the digits of other numerations."));
         name = library.output.fresh(&format!("{name}_{}", system.trim_start_matches("msd_")));
@@ -69,12 +84,18 @@ fn find_or_declare(
     Ok(name)
 }
 
-fn declaration(definition: &Definition, numerations: &[Numeration], library: &mut Library) -> Result<DeclarationKind> {
+fn declaration(
+    definition: &Definition,
+    numerations: &[Numeration],
+    library: &mut Library,
+) -> Result<DeclarationKind> {
     if let Body::Formula(predicate) = &definition.body {
         let (parameters, body) = translate::predicate(predicate, numerations, library)?;
         return Ok(DeclarationKind::Pred { parameters, body });
     }
-    if !definition.is_function() && numerations.iter().any(|each| each.direction() != numerations[0].direction()) {
+    if !definition.is_function()
+        && numerations.iter().any(|each| each.direction() != numerations[0].direction())
+    {
         return Err(mixed_directions());
     }
     let parameters = parameters(definition, numerations, library);
@@ -83,7 +104,9 @@ fn declaration(definition: &Definition, numerations: &[Numeration], library: &mu
     let member_of = |set| build::compare(build::tuple(arguments.clone()), Comparison::In, build::expr(set));
     let body = match &definition.body {
         Body::Regex(regex) => member_of(ExprKind::Regex(regex.clone())),
-        Body::Promoted(letters, table) => return Ok(DeclarationKind::Sequence { index, body: states(table, Some(letters)) }),
+        Body::Promoted(letters, table) => {
+            return Ok(DeclarationKind::Sequence { index, body: states(table, Some(letters)) });
+        }
         Body::File(path, table) if definition.values.is_some() => {
             let transitions: usize = table.states.iter().map(|state| state.edges.len()).sum();
             let is_short = transitions <= MAX_WRITTEN_TRANSITIONS || path.is_none();
@@ -93,8 +116,12 @@ fn declaration(definition: &Definition, numerations: &[Numeration], library: &mu
             };
             return Ok(DeclarationKind::Sequence { index, body });
         }
-        Body::File(_, table) if numerations.is_empty() => build::expr(ExprKind::Bool(!table.states.is_empty())),
-        Body::File(Some(path), _) if numerations == definition.numerations() => member_of(ExprKind::Load(file_name(Some(path))?)),
+        Body::File(_, table) if numerations.is_empty() => {
+            build::expr(ExprKind::Bool(!table.states.is_empty()))
+        }
+        Body::File(Some(path), _) if numerations == definition.numerations() => {
+            member_of(ExprKind::Load(file_name(Some(path))?))
+        }
         Body::File(_, table) => member_of(regex_of(table, numerations, library)?),
         Body::Image(morphism, source) => image(definition, morphism, source, &arguments[0], library)?,
         Body::Combination(cases) => {
@@ -139,7 +166,8 @@ fn file_name(path: Option<&Path>) -> Result<Text> {
             .hint("give its file's tracks as digit sets, such as `{0,1}`")
     })?;
     let text = path.to_str().filter(|text| !text.contains(['\n', '\r']));
-    let text = text.ok_or_else(|| Diagnostic::error(format!("the path {} cannot be written in foal", path.display())))?;
+    let text = text
+        .ok_or_else(|| Diagnostic::error(format!("the path {} cannot be written in foal", path.display())))?;
     Ok(Text { text: text.to_owned(), span: Span::default() })
 }
 
@@ -153,7 +181,8 @@ fn regex_of(table: &Table, numerations: &[Numeration], library: &mut Library) ->
 fn states(table: &Table, letters: Option<&[i64]>) -> SequenceBody {
     let label = |state: usize| letters.map_or(state as i64, |letters| letters[state]);
     let name = |state: usize| build::identifier(&label(state).to_string());
-    let outputs_differ = table.states.iter().enumerate().any(|(position, state)| state.output != label(position));
+    let outputs_differ =
+        table.states.iter().enumerate().any(|(position, state)| state.output != label(position));
     let line = |(position, state): (usize, &crate::base::State)| {
         let mut successors = Vec::new();
         for edge in &state.edges {
@@ -169,7 +198,13 @@ fn states(table: &Table, letters: Option<&[i64]>) -> SequenceBody {
 }
 
 /// `h(W[n / k])[n % k]`, by cases.
-fn image(definition: &Definition, morphism: &Morphism, source: &Definition, n: &Expr, library: &mut Library) -> Result<Expr> {
+fn image(
+    definition: &Definition,
+    morphism: &Morphism,
+    source: &Definition,
+    n: &Expr,
+    library: &mut Library,
+) -> Result<Expr> {
     let by_width = |operator| build::chain(operator, vec![n.clone(), build::integer(morphism.width())]);
     let block = if morphism.width() == 1 { n.clone() } else { by_width(Operator::Divide) };
     let name = dependency(source, &source.numerations(), library)?;
@@ -180,12 +215,19 @@ fn image(definition: &Definition, morphism: &Morphism, source: &Definition, n: &
             continue;
         }
         let mut places: BTreeMap<i64, Vec<Expr>> = BTreeMap::new();
-        image.iter().enumerate().for_each(|(place, &to)| places.entry(to).or_default().push(build::integer(place)));
+        image
+            .iter()
+            .enumerate()
+            .for_each(|(place, &to)| places.entry(to).or_default().push(build::integer(place)));
         let commonest = places.iter().max_by_key(|(_, places)| places.len()).map_or(0, |(&to, _)| to);
         places.remove(&commonest);
         let test = |mut places: Vec<Expr>| match places.len() {
             1 => build::compare(by_width(Operator::Remainder), Comparison::Equal, places.remove(0)),
-            _ => build::compare(by_width(Operator::Remainder), Comparison::In, build::expr(ExprKind::Set(places))),
+            _ => build::compare(
+                by_width(Operator::Remainder),
+                Comparison::In,
+                build::expr(ExprKind::Set(places)),
+            ),
         };
         let within = places.into_iter().map(|(to, places)| (test(places), code(definition, to))).collect();
         let is_from = build::compare(letter.clone(), Comparison::Equal, build::integer(from));
@@ -198,7 +240,9 @@ fn image(definition: &Definition, morphism: &Morphism, source: &Definition, n: &
 
 fn choice(branches: Vec<(Expr, Expr)>, otherwise: Expr) -> Result<Expr> {
     if branches.len() > MAX_CASES {
-        return Err(Diagnostic::limit(format!("`image` and `combine` may have at most {MAX_CASES} letters or cases")));
+        return Err(Diagnostic::limit(format!(
+            "`image` and `combine` may have at most {MAX_CASES} letters or cases"
+        )));
     }
     Ok(build::cases(branches, otherwise))
 }
@@ -209,7 +253,9 @@ fn code(definition: &Definition, value: i64) -> Expr {
 }
 
 fn nat(library: &mut Library) -> Expr {
-    library.output.numeration(&Numeration::new(Direction::Msd, vec![1], vec![2]).expect("binary is a numeration"))
+    library
+        .output
+        .numeration(&Numeration::new(Direction::Msd, vec![1], vec![2]).expect("binary is a numeration"))
 }
 
 /// Declares the sequence that takes a function's result to its value. Its states are binary prefixes.
@@ -226,13 +272,22 @@ fn decoder(definition: &Definition, library: &mut Library) -> String {
     let name = |prefix: i128| build::identifier(&prefix.to_string());
     let line = |(&prefix, &output): (&i128, &i64)| SequenceState {
         name: name(prefix),
-        successors: [2 * prefix, 2 * prefix + 1].map(|next| outputs.contains_key(&next).then(|| name(next))).into(),
+        successors: [2 * prefix, 2 * prefix + 1]
+            .map(|next| outputs.contains_key(&next).then(|| name(next)))
+            .into(),
         output: Some(output.into()),
         span: Span::default(),
     };
     let body = SequenceBody::Table(outputs.iter().map(line).collect());
-    let doc = format!("The value that a result of `{}` stands for, as an integer of no numeration.", definition.name);
+    let doc = format!(
+        "The value that a result of `{}` stands for, as an integer of no numeration.",
+        definition.name
+    );
     let (decoder, index) = (library.output.fresh(&format!("{}_value", definition.name)), nat(library));
-    library.output.push_before(build::declaration(&decoder, Some(doc), DeclarationKind::Sequence { index, body }));
+    library.output.push_before(build::declaration(
+        &decoder,
+        Some(doc),
+        DeclarationKind::Sequence { index, body },
+    ));
     decoder
 }

@@ -68,7 +68,12 @@ impl Definition {
 
     /// How far a sequence's least value lies below 0. Its function adds this to every value.
     pub fn shift(&self) -> i128 {
-        -i128::from(self.values.iter().flat_map(|values| values.all.first()).fold(0, |least, &value| value.min(least)))
+        -i128::from(
+            self.values
+                .iter()
+                .flat_map(|values| values.all.first())
+                .fold(0, |least, &value| value.min(least)),
+        )
     }
 }
 
@@ -78,12 +83,14 @@ impl Track {
     }
 
     pub fn of_table(table: &Table) -> Vec<Track> {
-        let track = |sort| if let Sort::Number(numeration) = sort { Some(Track::fixed(numeration)) } else { None };
+        let track =
+            |sort| if let Sort::Number(numeration) = sort { Some(Track::fixed(numeration)) } else { None };
         table.shape.tracks().into_iter().filter_map(track).collect()
     }
 
     pub fn reads(&self, numeration: &Numeration) -> bool {
-        self.numeration == *numeration || self.open && self.numeration.digit_count() == numeration.digit_count()
+        self.numeration == *numeration
+            || self.open && self.numeration.digit_count() == numeration.digit_count()
     }
 
     /// The tracks that satisfy both lists.

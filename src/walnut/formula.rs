@@ -108,7 +108,9 @@ impl Term {
             TermKind::Integer(_) | TermKind::Negate(_) => false,
             TermKind::Value(application) => application.definition.shift() == 0,
             TermKind::Sum(operands) => operands.iter().all(|(minus, operand)| !minus && operand.is_natural()),
-            TermKind::Product(left, right) | TermKind::Quotient(left, right) => left.is_natural() && right.is_natural(),
+            TermKind::Product(left, right) | TermKind::Quotient(left, right) => {
+                left.is_natural() && right.is_natural()
+            }
         }
     }
 }

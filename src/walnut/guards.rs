@@ -23,7 +23,10 @@ pub struct Linear {
 enum Atom {
     Variable(Variable),
     /// One occurrence of a term that is not linear.
-    Other { address: *const Term, natural: bool },
+    Other {
+        address: *const Term,
+        natural: bool,
+    },
 }
 
 /// A formula that Walnut's meaning needs, and the fact that it states.
@@ -45,7 +48,9 @@ impl Linear {
             (_, TermKind::Negate(operand)) => return self.add(operand, &-factor),
             (_, TermKind::Sum(operands)) => {
                 let opposite = -factor;
-                return operands.iter().for_each(|(minus, each)| self.add(each, if *minus { &opposite } else { factor }));
+                return operands
+                    .iter()
+                    .for_each(|(minus, each)| self.add(each, if *minus { &opposite } else { factor }));
             }
             (_, TermKind::Product(left, right)) => match (&left.nature, &right.nature) {
                 (Nature::Constant(value, _), _) => return self.add(right, &(factor * value)),

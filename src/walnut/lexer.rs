@@ -87,8 +87,9 @@ impl Expansion<'_, '_> {
         while let Some(token) = lexer.next() {
             self.library.host.meter().tick(100)?;
             let (text, span) = (lexer.slice().to_owned(), place(lexer.span()));
-            let token = token
-                .map_err(|()| Diagnostic::error(format!("unexpected `{}` in a formula", text.escape_debug())).at(span))?;
+            let token = token.map_err(|()| {
+                Diagnostic::error(format!("unexpected `{}` in a formula", text.escape_debug())).at(span)
+            })?;
             let lexeme = Lexeme { token, text, span };
             if token != Token::Macro {
                 self.lexemes.push(lexeme);
@@ -115,7 +116,10 @@ impl Expansion<'_, '_> {
             let (argument, rest) = if position == 0 { ("", part) } else { parameter(part, arguments)? };
             self.bytes += argument.len() + rest.len() + 1;
             if self.bytes > MAX_FILE_SIZE {
-                return Err(Diagnostic::limit(format!("macros may expand to at most {} MiB", MAX_FILE_SIZE >> 20)));
+                return Err(Diagnostic::limit(format!(
+                    "macros may expand to at most {} MiB",
+                    MAX_FILE_SIZE >> 20
+                )));
             }
             text.extend([argument, rest]);
         }
@@ -126,7 +130,8 @@ impl Expansion<'_, '_> {
 /// The argument that `part` starts by naming, and the rest. `%10` is `%1` and a `0` unless there are eleven.
 fn parameter<'a>(part: &'a str, arguments: &[&'a str]) -> Result<(&'a str, &'a str)> {
     let digits = part.bytes().take(9).take_while(u8::is_ascii_digit).count();
-    let split = |length: usize| Some((*arguments.get(part[..length].parse::<usize>().ok()?)?, &part[length..]));
+    let split =
+        |length: usize| Some((*arguments.get(part[..length].parse::<usize>().ok()?)?, &part[length..]));
     (1..=digits).rev().find_map(split).ok_or_else(|| {
         Diagnostic::error(format!("the macro uses `%{}`, but that argument is missing", &part[..digits]))
     })

@@ -122,10 +122,15 @@ impl<'h> Library<'h> {
             text.replace_range(field.span.range(), &format!("{{{}}}", digit_list(&track.numeration)));
         }
         let loadable = (!tracks.iter().any(is_custom)).then(|| path.to_owned());
-        let shape = Shape::tuple(tracks.iter().map(|track| Shape::Number(track.numeration.clone())).collect());
+        let shape =
+            Shape::tuple(tracks.iter().map(|track| Shape::Number(track.numeration.clone())).collect());
         let table = match kind {
             Kind::Sequence => formats::read_sequence(path, &text, &shape, self.host.meter())?,
-            _ => Table { direction: shape.direction(), shape, ..formats::read(path, &text, self.host.meter())? },
+            _ => Table {
+                direction: shape.direction(),
+                shape,
+                ..formats::read(path, &text, self.host.meter())?
+            },
         };
         let values = (kind == Kind::Sequence).then(|| self.values(&table)).transpose()?;
         Ok(Definition::new(self.output.fresh(name), tracks, values, Body::File(loadable, table)))
@@ -191,7 +196,9 @@ impl<'h> Library<'h> {
         self.find(folder, name)?.ok_or_else(|| {
             let stem = name.strip_suffix(".txt").unwrap_or(name);
             let message = match folder {
-                Folder::Of(_) => format!("`{stem}` is not defined earlier, and `{}` has no `{name}`", folder.name()),
+                Folder::Of(_) => {
+                    format!("`{stem}` is not defined earlier, and `{}` has no `{name}`", folder.name())
+                }
                 _ => format!("`{}` has no `{name}`", folder.name()),
             };
             Diagnostic::error(message)
@@ -255,8 +262,10 @@ fn digit_set(text: &str, direction: Direction) -> Result<Track> {
     digits.dedup();
     let base = digits.len() as i64;
     if base < 2 || !digits.into_iter().eq((0..base).map(Some)) {
-        return Err(Diagnostic::error("this alphabet is not the digits of a numeration, so it has no foal form")
-            .hint("the digits must be 0 to k - 1, for a k of 2 or more; other alphabets are words in foal"));
+        return Err(Diagnostic::error(
+            "this alphabet is not the digits of a numeration, so it has no foal form",
+        )
+        .hint("the digits must be 0 to k - 1, for a k of 2 or more; other alphabets are words in foal"));
     }
     Ok(Track { numeration: Numeration::new(direction, vec![1], vec![base])?, open: true })
 }

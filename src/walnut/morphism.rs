@@ -86,7 +86,8 @@ impl Morphism {
         if self.images.values().any(|image| image.len() != self.width()) {
             return Err(Diagnostic::error("`image` needs a morphism whose images have one length"));
         }
-        let images: Vec<&Vec<i64>> = letters.all.iter().filter_map(|letter| self.images.get(letter)).collect();
+        let images: Vec<&Vec<i64>> =
+            letters.all.iter().filter_map(|letter| self.images.get(letter)).collect();
         let all: BTreeSet<i64> = images.iter().copied().flatten().copied().collect();
         if all.is_empty() {
             return Err(Diagnostic::error("no value of the sequence has an image"));
@@ -96,5 +97,6 @@ impl Morphism {
 }
 
 fn no_image(letter: i64) -> Diagnostic {
-    Diagnostic::error(format!("the letter {letter} has no image")).hint(format!("add `{letter}->...` to the morphism"))
+    Diagnostic::error(format!("the letter {letter} has no image"))
+        .hint(format!("add `{letter}->...` to the morphism"))
 }

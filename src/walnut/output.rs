@@ -117,9 +117,13 @@ impl Output {
             (direction, None) => (type_name(direction, system), None),
         };
         if self.reserved.contains(&name) || !STANDARD.contains(&name.as_str()) {
-            return self.declare_numeration(numeration, &format!("{name}{}", base.map_or_else(String::new, |base| base.to_string())));
+            return self.declare_numeration(
+                numeration,
+                &format!("{name}{}", base.map_or_else(String::new, |base| base.to_string())),
+            );
         }
-        let standard = base.map_or_else(|| build::name(&name), |base| build::index(&name, vec![build::integer(base)]));
+        let standard =
+            base.map_or_else(|| build::name(&name), |base| build::index(&name, vec![build::integer(base)]));
         self.types.insert(numeration.clone(), standard.clone());
         standard
     }
@@ -133,7 +137,8 @@ impl Output {
 
     fn declare_numeration(&mut self, numeration: &Numeration, wanted: &str) -> Expr {
         let list = |numbers: &[i64]| numbers.iter().map(|&number| build::integer(number)).collect();
-        let (direction, first, coefficients) = (numeration.direction(), list(numeration.first()), list(numeration.coefficients()));
+        let (direction, first, coefficients) =
+            (numeration.direction(), list(numeration.first()), list(numeration.coefficients()));
         let numbers = build::expr(ExprKind::Numbers { direction, first, coefficients });
         let name = self.fresh(wanted);
         self.push_header(build::declaration(&name, None, DeclarationKind::Type(numbers)));
@@ -147,8 +152,10 @@ fn is_keyword(name: &str) -> bool {
 }
 
 fn type_name(direction: Direction, system: &str) -> String {
-    let system: String = system.chars().filter(|character| character.is_ascii_alphanumeric() || *character == '_').collect();
-    let needs_prefix = direction == Direction::Lsd || !system.starts_with(|first: char| first.is_ascii_alphabetic());
+    let system: String =
+        system.chars().filter(|character| character.is_ascii_alphanumeric() || *character == '_').collect();
+    let needs_prefix =
+        direction == Direction::Lsd || !system.starts_with(|first: char| first.is_ascii_alphabetic());
     let prefix = if needs_prefix { capitalised(&direction.to_string()) } else { String::new() };
     prefix + &capitalised(&system)
 }

@@ -129,16 +129,27 @@ impl Parser<'_, '_> {
     fn descend(&mut self) -> Result<()> {
         self.depth += 1;
         if self.depth > MAX_DEPTH {
-            return Err(Diagnostic::limit(format!("this formula is nested more than {MAX_DEPTH} levels deep")).at(self.last));
+            return Err(Diagnostic::limit(format!(
+                "this formula is nested more than {MAX_DEPTH} levels deep"
+            ))
+            .at(self.last));
         }
         Ok(())
     }
 
-    fn apply(&mut self, left: Operand, operator: &Lexeme, right: Operand, numeration: Numeration) -> Result<Operand> {
+    fn apply(
+        &mut self,
+        left: Operand,
+        operator: &Lexeme,
+        right: Operand,
+        numeration: Numeration,
+    ) -> Result<Operand> {
         let span = left.span().to(right.span());
         if let Token::Connective(connective) = operator.token {
             let mut operands = match left.formula()? {
-                Formula::Connect(same, operands) if same == connective && same != Connective::Implies => operands,
+                Formula::Connect(same, operands) if same == connective && same != Connective::Implies => {
+                    operands
+                }
                 other => vec![other],
             };
             operands.push(right.formula()?);
@@ -148,8 +159,12 @@ impl Parser<'_, '_> {
         self.variables.read(&left, &track, left.span)?;
         self.variables.read(&right, &track, right.span)?;
         Ok(match operator.token {
-            Token::Comparison(comparison) => Operand::Formula(Formula::Compare(left, comparison, right), span),
-            _ => Operand::Term(arithmetic(left, &operator.text, right, track.numeration).map_err(|error| error.at(span))?),
+            Token::Comparison(comparison) => {
+                Operand::Formula(Formula::Compare(left, comparison, right), span)
+            }
+            _ => Operand::Term(
+                arithmetic(left, &operator.text, right, track.numeration).map_err(|error| error.at(span))?,
+            ),
         })
     }
 
@@ -170,12 +185,19 @@ impl Parser<'_, '_> {
             Token::Integer => {
                 let digits: String = first.text.trim_start_matches('@').split_whitespace().collect();
                 let value: BigInt = digits.parse().expect("the lexer saw an integer");
-                return Ok(term(TermKind::Integer(value.clone()), Nature::Constant(value, self.numeration.clone())));
+                return Ok(term(
+                    TermKind::Integer(value.clone()),
+                    Nature::Constant(value, self.numeration.clone()),
+                ));
             }
             Token::Name if self.peek()? == Some(Token::Symbol('[')) => {
                 let application = self.application(Kind::Sequence, &first)?;
                 let span = application.span;
-                return Ok(Operand::Term(Term { kind: TermKind::Value(application), nature: Nature::Output, span }));
+                return Ok(Operand::Term(Term {
+                    kind: TermKind::Value(application),
+                    nature: Nature::Output,
+                    span,
+                }));
             }
             Token::Name => {
                 let variable = self.variables.mention(&first.name().text);
@@ -219,7 +241,8 @@ impl Parser<'_, '_> {
     fn application(&mut self, kind: Kind, name: &Lexeme) -> Result<Application> {
         let definition = self.library.definition(kind, &name.name())?;
         self.uses.push(definition.clone());
-        let mut application = Application { definition, arguments: Vec::new(), conditions: Vec::new(), span: name.span };
+        let mut application =
+            Application { definition, arguments: Vec::new(), conditions: Vec::new(), span: name.span };
         if kind == Kind::Sequence {
             while self.skip('[')? {
                 self.argument(&mut application)?;
@@ -250,7 +273,8 @@ impl Parser<'_, '_> {
             Operand::Term(term) => term,
             Operand::Formula(formula, span) => {
                 let variable = self.variables.only_free_since(mark).ok_or_else(|| {
-                    Diagnostic::error("a formula that stands for a number needs exactly one free variable").at(span)
+                    Diagnostic::error("a formula that stands for a number needs exactly one free variable")
+                        .at(span)
                 })?;
                 application.conditions.push(formula);
                 Term { kind: TermKind::Variable(variable), nature: Nature::Variable(variable), span }
@@ -277,7 +301,10 @@ impl Parser<'_, '_> {
 
     fn take(&mut self, wanted: impl Fn(Token) -> bool, description: &str) -> Result<Lexeme> {
         self.peek()?;
-        let lexeme = self.lexemes.next_if(|lexeme| wanted(lexeme.token)).ok_or_else(|| self.unexpected(description))?;
+        let lexeme = self
+            .lexemes
+            .next_if(|lexeme| wanted(lexeme.token))
+            .ok_or_else(|| self.unexpected(description))?;
         self.last = lexeme.span;
         Ok(lexeme)
     }
@@ -308,13 +335,16 @@ impl Parser<'_, '_> {
 }
 
 fn arithmetic(left: Term, operator: &str, right: Term, numeration: Numeration) -> Result<Term> {
-    let not_automatic = |message| Diagnostic::error(message).hint("it must be a constant or a sequence's value");
+    let not_automatic =
+        |message| Diagnostic::error(message).hint("it must be a constant or a sequence's value");
     let nature = match (operator, &left.nature, &right.nature) {
         ("*", ..) if left.has_variable() && right.has_variable() => {
             return Err(not_automatic("neither factor of this product is constant"));
         }
         ("/", ..) if right.has_variable() => return Err(not_automatic("this divisor holds a variable")),
-        ("/", _, Nature::Constant(divisor, _)) if divisor.is_zero() => return Err(Diagnostic::error("division by 0")),
+        ("/", _, Nature::Constant(divisor, _)) if divisor.is_zero() => {
+            return Err(Diagnostic::error("division by 0"));
+        }
         (_, Nature::Constant(left, _), Nature::Constant(right, _)) => {
             let value = match operator {
                 "+" => left + right,

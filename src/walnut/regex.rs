@@ -4,7 +4,7 @@ use logos::Logos;
 
 use super::definition::Track;
 use super::script::Field;
-use crate::base::{Diagnostic, FileId, Letter, Result};
+use crate::base::{Diagnostic, FileId, Letter, Result, Severity};
 use crate::syntax::ast::{ExprKind, Regex};
 use crate::syntax::parse_expression;
 
@@ -27,7 +27,9 @@ pub fn parse(field: &Field, tracks: &[Track]) -> Result<Regex> {
         respelt += &match token {
             Ok(Token::Shared) => written,
             Ok(Token::Any) => column(vec![".".to_owned(); tracks.len()]),
-            Ok(Token::Column) => column(digits(&written, tracks).map_err(|error| error.at(field.place(range)))?),
+            Ok(Token::Column) => {
+                column(digits(&written, tracks).map_err(|error| error.at(field.place(range)))?)
+            }
             Err(()) => {
                 return Err(Diagnostic::error("this part of the regular expression has no foal form")
                     .at(field.place(range))
@@ -37,7 +39,11 @@ pub fn parse(field: &Field, tracks: &[Track]) -> Result<Regex> {
     }
     // The respelt text lies in no file, so its errors point at the whole of the original.
     let parsed = parse_expression(&format!("re\"{respelt}\""), FileId::default());
-    match parsed.map_err(|error| error.moved_to(field.span))?.kind {
+    let moved = |error: Diagnostic| match error.severity() {
+        Severity::Error => Diagnostic::error(error.message()).at(field.span),
+        Severity::Limit => Diagnostic::limit(error.message()).at(field.span),
+    };
+    match parsed.map_err(moved)?.kind {
         ExprKind::Regex(regex) => Ok(regex),
         _ => unreachable!("the text holds no quote"),
     }

@@ -88,9 +88,15 @@ impl Reader<'_, '_> {
                     if matches!(keyword.text.as_str(), "exit" | "quit") {
                         return Ok(());
                     }
-                    self.command(Command { keyword, arguments: std::mem::take(&mut fields), body: body.take() })?;
+                    self.command(Command {
+                        keyword,
+                        arguments: std::mem::take(&mut fields),
+                        body: body.take(),
+                    })?;
                 }
-                (_, Some(body)) => return Err(unfinished(Span { start: body.span.end, end: body.span.end + 1, file })),
+                (_, Some(body)) => {
+                    return Err(unfinished(Span { start: body.span.end, end: body.span.end + 1, file }));
+                }
                 (Ok(Token::Field), _) => fields.push(Field { text: lexer.slice().to_owned(), span }),
                 (Ok(Token::Quote), _) if !fields.is_empty() => {
                     let text = self.quoted(lexer.remainder()).ok_or_else(|| {
@@ -133,7 +139,8 @@ impl Reader<'_, '_> {
         if self.loading.contains(&name.text) {
             return Err(Diagnostic::error(format!("`{}` loads itself", name.text)).at(name.span));
         }
-        let loaded = self.library.require(Folder::Commands, &name.text).map_err(|error| error.at(name.span))?;
+        let loaded =
+            self.library.require(Folder::Commands, &name.text).map_err(|error| error.at(name.span))?;
         self.loading.push(name.text.clone());
         self.file(&loaded.text, loaded.id).map_err(|error| error.at(name.span))?;
         self.loading.pop();
@@ -142,5 +149,7 @@ impl Reader<'_, '_> {
 }
 
 fn unfinished(span: Span) -> Diagnostic {
-    Diagnostic::error("this command is not finished").at(span).hint("a Walnut command ends in `;`, `:` or `::`")
+    Diagnostic::error("this command is not finished")
+        .at(span)
+        .hint("a Walnut command ends in `;`, `:` or `::`")
 }

@@ -26,7 +26,12 @@ pub fn predicate(
     let mut translator = Translator { library, numerations, types, names, facts: Vec::new() };
     let body = translator.formula(&predicate.formula)?;
     let parameters = predicate.variables.parameters().into_iter();
-    Ok((parameters.map(|each| build::parameter(&translator.names[each], translator.types[each].clone())).collect(), body))
+    Ok((
+        parameters
+            .map(|each| build::parameter(&translator.names[each], translator.types[each].clone()))
+            .collect(),
+        body,
+    ))
 }
 
 /// Walnut's names, but for those that are reserved or would hide a declaration that the formula needs.
@@ -84,7 +89,9 @@ impl Translator<'_, '_> {
                 }
             }
             Formula::Not(operand) => build::not(self.formula(operand)?),
-            Formula::Quantified(quantifier, variables, body) => self.quantified(*quantifier, variables, body)?,
+            Formula::Quantified(quantifier, variables, body) => {
+                self.quantified(*quantifier, variables, body)?
+            }
         };
         self.facts.truncate(known);
         Ok(translated)
@@ -120,7 +127,8 @@ impl Translator<'_, '_> {
         let body = self.formula(body)?;
         let mut seen = FxHashSet::default();
         let distinct = variables.iter().rev().filter(|&&each| seen.insert(&self.names[each]));
-        let mut binders: Vec<_> = distinct.map(|&each| (self.names[each].as_str(), self.types[each].clone())).collect();
+        let mut binders: Vec<_> =
+            distinct.map(|&each| (self.names[each].as_str(), self.types[each].clone())).collect();
         binders.reverse();
         Ok(build::quantified(quantifier, binders, body))
     }
@@ -176,14 +184,16 @@ impl Translator<'_, '_> {
             has_variable |= operand.has_variable();
             settled &= !minus && is_settled(operand);
             // Where something is taken away next, that guard will do for both.
-            let falls_further = operands.get(position + 1).is_some_and(|(minus, next)| *minus && is_settled(next));
+            let falls_further =
+                operands.get(position + 1).is_some_and(|(minus, next)| *minus && is_settled(next));
             let needs_guard = has_variable && !settled && !falls_further;
             if needs_guard && *minus {
                 self.library.host.meter().tick(1000 * position)?;
                 let formula = build::compare(sum.clone(), Comparison::GreaterOrEqual, translated.clone());
                 atom.guards.push(Guard { formula, fact: linear.clone() });
             }
-            sum = build::chain(if *minus { Operator::Subtract } else { Operator::Add }, vec![sum, translated]);
+            sum =
+                build::chain(if *minus { Operator::Subtract } else { Operator::Add }, vec![sum, translated]);
             if needs_guard && !minus {
                 atom.guards.push(not_negative(&sum, linear.clone()));
             }
@@ -251,7 +261,9 @@ fn is_plain(term: &Term, excluded: Variable) -> bool {
     match &term.kind {
         TermKind::Variable(variable) => *variable != excluded,
         TermKind::Integer(_) => term.is_natural(),
-        TermKind::Sum(operands) => operands.iter().all(|(minus, operand)| !minus && is_plain(operand, excluded)),
+        TermKind::Sum(operands) => {
+            operands.iter().all(|(minus, operand)| !minus && is_plain(operand, excluded))
+        }
         TermKind::Product(left, right) => is_plain(left, excluded) && is_plain(right, excluded),
         _ => false,
     }

@@ -75,7 +75,8 @@ impl Variables {
 
     /// The free variables, in Walnut's order.
     pub fn parameters(&self) -> Vec<Variable> {
-        let mut free: Vec<Variable> = (0..self.entries.len()).filter(|&each| !self.entries[each].bound).collect();
+        let mut free: Vec<Variable> =
+            (0..self.entries.len()).filter(|&each| !self.entries[each].bound).collect();
         free.sort_by_key(|&variable| &self.entries[variable].name);
         free
     }
@@ -101,7 +102,9 @@ impl Variables {
                     return Err(error.label(*first, format!("read here as {}", describe_track(own))));
                 }
             }
-            Nature::Number(own) if !track.reads(own) => return Err(mixed("this term", own, track).at(term.span)),
+            Nature::Number(own) if !track.reads(own) => {
+                return Err(mixed("this term", own, track).at(term.span));
+            }
             _ => {}
         }
         Ok(())
@@ -135,7 +138,9 @@ impl Variables {
     ///
     /// A variable that meets only digit sets is in a base, with the direction of the tracks read beside it.
     pub fn numerations(&self, parameters: &[Numeration]) -> Result<Vec<Numeration>> {
-        let fixed = |entry: &Entry| entry.track.as_ref().filter(|(track, _)| !track.open).map(|(track, _)| track.numeration.clone());
+        let fixed = |entry: &Entry| {
+            entry.track.as_ref().filter(|(track, _)| !track.open).map(|(track, _)| track.numeration.clone())
+        };
         let mut known: Vec<Option<Numeration>> = self.entries.iter().map(fixed).collect();
         for (variable, numeration) in self.parameters().into_iter().zip(parameters) {
             known[variable] = Some(numeration.clone());
@@ -144,7 +149,9 @@ impl Variables {
         loop {
             let waiting = pending.len();
             for reading @ (variables, direction) in std::mem::take(&mut pending) {
-                let beside = variables.iter().find_map(|&variable| known[variable].as_ref().map(Numeration::direction));
+                let beside = variables
+                    .iter()
+                    .find_map(|&variable| known[variable].as_ref().map(Numeration::direction));
                 let Some(direction) = direction.or(beside) else {
                     pending.push(reading);
                     continue;
@@ -159,12 +166,15 @@ impl Variables {
                 break;
             }
         }
-        let settle = |(variable, known): (Variable, Option<Numeration>)| known.map_or_else(|| self.base(variable, Direction::Msd), Ok);
+        let settle = |(variable, known): (Variable, Option<Numeration>)| {
+            known.map_or_else(|| self.base(variable, Direction::Msd), Ok)
+        };
         known.into_iter().enumerate().map(settle).collect()
     }
 
     fn base(&self, variable: Variable, direction: Direction) -> Result<Numeration> {
-        let digits = self.entries[variable].track.as_ref().map_or(2, |(track, _)| track.numeration.digit_count());
+        let digits =
+            self.entries[variable].track.as_ref().map_or(2, |(track, _)| track.numeration.digit_count());
         Numeration::new(direction, vec![1], vec![digits.into()])
     }
 }
