@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand};
 
 use super::compile::CompileArguments;
+use super::import::ImportArguments;
 use super::limits::LimitArguments;
 
 /// First-order automata and learners: decide formulas, compile them to minimal DFAs, run and verify learners.
@@ -53,6 +54,9 @@ Examples:
   foal compile intervals.foal Closed | dot -Tpdf -o closed.pdf
   foal compile intervals.foal 'Closed(\"0\", \"1\")' -o closed.json")]
     Compile(CompileArguments),
+    /// Translate a Walnut command file to foal source
+    #[command(after_help = "Example:\n  foal import proof.txt --home ~/Walnut -o proof.foal")]
+    Import(ImportArguments),
     /// Print a script that completes foal's commands in a shell
     #[command(after_help = "Example:\n  source <(foal completions bash)")]
     Completions { shell: clap_complete::Shell },

@@ -3,6 +3,7 @@
 mod arguments;
 mod compile;
 mod diagnostics;
+mod import;
 mod json;
 mod limits;
 mod output;
@@ -99,6 +100,7 @@ impl Context {
             Command::Run(input) => self.run(input, Purpose::Run),
             Command::Check(input) => self.run(input, Purpose::Check),
             Command::Compile(arguments) => self.compile(arguments),
+            Command::Import(arguments) => self.import(arguments),
             Command::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(*shell, &mut Arguments::command(), "foal", &mut script);

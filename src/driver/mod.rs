@@ -17,6 +17,7 @@
 
 mod execute;
 mod files;
+mod import;
 mod profile;
 mod services;
 mod sources;

@@ -13,6 +13,7 @@ use crate::syntax::{self, Token, ast};
 const STANDARD_LIBRARY: &[(&str, &str)] = &[
     ("prelude", include_str!("../../stdlib/prelude.foal")),
     ("numbers", include_str!("../../stdlib/numbers.foal")),
+    ("sequences", include_str!("../../stdlib/sequences.foal")),
 ];
 
 /// Every source text of a session, by its number.
@@ -68,6 +69,11 @@ impl Sources {
     /// The text of any file.
     pub fn read(&self, path: &Path) -> Result<String> {
         self.files.read(path).map_err(|error| unreadable(&path.display().to_string(), &error))
+    }
+
+    /// Is there something at `path`, whether or not it can be read?
+    pub fn exists(&self, path: &Path) -> bool {
+        !self.files.read(path).is_err_and(|error| error.kind() == std::io::ErrorKind::NotFound)
     }
 
     /// The file that a path names where it is written.

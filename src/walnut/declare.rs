@@ -7,11 +7,12 @@ use super::definition::{Body, Definition};
 use super::library::{Library, mixed_directions};
 use super::morphism::Morphism;
 use super::{build, translate};
-use crate::base::{Diagnostic, Direction, Numeration, Result, Span, Table};
-use crate::formats::numeration_name;
+use crate::base::{Diagnostic, Direction, FileId, Numeration, Result, Span, State, Table};
+use crate::formats::{self, Format, numeration_name};
 use crate::syntax::ast::{
     Comparison, DeclarationKind, Expr, ExprKind, Item, Operator, Parameter, SequenceBody, SequenceState, Text,
 };
+use crate::syntax::parse_expression;
 
 /// A library's sequence with more transitions than this is loaded from its file, not written out.
 const MAX_WRITTEN_TRANSITIONS: usize = 400;
@@ -122,7 +123,7 @@ fn declaration(
         Body::File(Some(path), _) if numerations == definition.numerations() => {
             member_of(ExprKind::Load(file_name(Some(path))?))
         }
-        Body::File(_, table) => member_of(regex_of(table, numerations, library)?),
+        Body::File(_, table) => member_of(regex_of(table, library)?),
         Body::Image(morphism, source) => image(definition, morphism, source, &arguments[0], library)?,
         Body::Combination(cases) => {
             let mut branches = Vec::new();
@@ -172,9 +173,9 @@ fn file_name(path: Option<&Path>) -> Result<Text> {
 }
 
 /// A library's predicate as a regular expression, for numerations that its file does not name.
-fn regex_of(table: &Table, numerations: &[Numeration], library: &mut Library) -> Result<ExprKind> {
-    let _ = (table, numerations, library);
-    Err(Diagnostic::error("REGEX"))
+fn regex_of(table: &Table, library: &Library) -> Result<ExprKind> {
+    let written = formats::write(table, Format::Regex, library.host.meter())?;
+    Ok(parse_expression(&written, FileId::default())?.kind)
 }
 
 /// The lines of a table with one track. Its states are named by `letters`, or else by position.
@@ -183,7 +184,7 @@ fn states(table: &Table, letters: Option<&[i64]>) -> SequenceBody {
     let name = |state: usize| build::identifier(&label(state).to_string());
     let outputs_differ =
         table.states.iter().enumerate().any(|(position, state)| state.output != label(position));
-    let line = |(position, state): (usize, &crate::base::State)| {
+    let line = |(position, state): (usize, &State)| {
         let mut successors = Vec::new();
         for edge in &state.edges {
             for &digit in &edge.label[0] {

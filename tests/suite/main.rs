@@ -1,3 +1,5 @@
 //! The integration tests, as one binary.
 
+mod sequences;
 mod syntax;
+mod walnut;

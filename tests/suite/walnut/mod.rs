@@ -47,7 +47,9 @@ impl Home {
 
     /// Imports the script, and in another folder checks each sentence of `claims` against it.
     fn assert(&self, script: &str, claims: &[impl AsRef<str>]) {
-        let source = claims.iter().fold(self.import(script), |source, claim| source + "check " + claim.as_ref() + "\n");
+        let source = claims
+            .iter()
+            .fold(self.import(script), |source, claim| source + "check " + claim.as_ref() + "\n");
         check(&source);
     }
 }
@@ -118,7 +120,10 @@ fn names_never_collide() {
 #[test]
 fn a_digit_set_reads_whatever_is_passed() {
     let home = Home::new();
-    home.write("Automata Library/twice.txt", "{0,1} {0,1}\n0 1\n0 0 -> 0\n0 1 -> 1\n1 0\n1 1 -> 1\n1 0 -> 0\n");
+    home.write(
+        "Automata Library/twice.txt",
+        "{0,1} {0,1}\n0 1\n0 0 -> 0\n0 1 -> 1\n1 0\n1 1 -> 1\n1 0 -> 0\n",
+    );
     home.assert(
         r#"reg shift {0,1} {0,1} "([0,0]|[0,1][1,1]*[1,0])*"; def four "Ey $shift(x,y) & $twice(y,z)";
            def fib "?msd_fib $four(3,n) & n>0"; def file "?msd_fib $twice(4,n) & n>0"; def sign "?fib S[n+0]=@-1 & n<6";
@@ -156,8 +161,10 @@ fn morphisms_and_combinations_give_sequences() {
 #[test]
 fn macros_and_loaded_files_are_expanded() {
     let home = Home::new();
-    home.write("Macro Library/at.txt", "?%0 %1[%2]=@1").write("Command Files/first.txt", "\u{feff}def one \"x=1\";\r\nexit;\r\nnonsense");
-    home.write("Automata Library/odd.txt", "msd_2\n0 0\n* -> 0\n1 -> 1\n1 1\n").write("Automata Library/yes.txt", "true");
+    home.write("Macro Library/at.txt", "?%0 %1[%2]=@1")
+        .write("Command Files/first.txt", "\u{feff}def one \"x=1\";\r\nexit;\r\nnonsense");
+    home.write("Automata Library/odd.txt", "msd_2\n0 0\n* -> 0\n1 -> 1\n1 1\n")
+        .write("Automata Library/yes.txt", "true");
     home.assert(
         "load first.txt;\nmacro both \"$%0(%1) & #at(msd_2, T, (%1))\";\neval p \"#both(one, y+1)\"; eval q \"$odd(n) & $yes() & n<4\";",
         &["p = {0}", "q = {1, 3}"],
@@ -168,7 +175,10 @@ fn macros_and_loaded_files_are_expanded() {
 fn custom_base(home: &Home, name: &str, valid: &str, addition: &str) {
     home.write("base.foal", &format!("type N = numbers(msd, [1, 2], [1, 1])\npred valid(n: N) = {valid}\npred sum(x, y, z: N) = {addition}"));
     for (predicate, file) in [("valid", ""), ("sum", "_addition")] {
-        let table = succeeded(foal(home.0.path(), &["compile", "base.foal", predicate, "--format", "walnut"]), predicate);
+        let table = succeeded(
+            foal(home.0.path(), &["compile", "base.foal", predicate, "--format", "walnut"]),
+            predicate,
+        );
         home.write(&format!("Custom Bases/msd_{name}{file}.txt"), &table.replace("msd_fib", "{0,1}"));
     }
 }
@@ -198,11 +208,18 @@ fn long_formulas_are_ordinary_and_deep_ones_are_limited() {
 fn what_has_no_foal_form_is_refused_with_its_line() {
     let mut report = String::new();
     let home = Home::new();
-    for script in [include_str!("refused.txt"), "eval p \"x=1\"\neval q \"x=1\";", "eval p \"x=1;", "load script.txt;"] {
+    for script in
+        [include_str!("refused.txt"), "eval p \"x=1\"\neval q \"x=1\";", "eval p \"x=1;", "load script.txt;"]
+    {
         let output = home.try_import(script);
         assert_eq!((output.status.code(), output.stdout.len()), (Some(2), 0));
         let home = home.0.path().canonicalize().unwrap();
-        write!(report, "{}", String::from_utf8(output.stderr).unwrap().replace(home.to_str().unwrap(), "HOME")).unwrap();
+        write!(
+            report,
+            "{}",
+            String::from_utf8(output.stderr).unwrap().replace(home.to_str().unwrap(), "HOME")
+        )
+        .unwrap();
     }
     insta::assert_snapshot!(report);
 }

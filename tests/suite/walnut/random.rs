@@ -38,12 +38,18 @@ fn term(random: &mut Rng, depth: usize, variables: usize) -> Phrase<Option<i64>>
     }
     if choice < 3 {
         let value = random.i64(-1..4);
-        return phrase(if value < 0 { format!("_{}", -value) } else { value.to_string() }, false, move |_| Some(value));
+        return phrase(
+            if value < 0 { format!("_{}", -value) } else { value.to_string() },
+            false,
+            move |_| Some(value),
+        );
     }
     let left = term(random, depth - 1, variables);
     if choice < 5 {
         let name = ["T", "S", "P"][random.usize(..3)];
-        return phrase(format!("{name}[{}]", left.text), false, move |point| sequence(name, (left.meaning)(point)?));
+        return phrase(format!("{name}[{}]", left.text), false, move |point| {
+            sequence(name, (left.meaning)(point)?)
+        });
     }
     let operator = ["+", "-", "-", "-", "*", "/"][choice - 5];
     let right = match operator {
@@ -68,21 +74,31 @@ fn formula(random: &mut Rng, depth: usize, variables: usize) -> Phrase<bool> {
     let choice = if depth == 0 { 0 } else { random.usize(..9) };
     if choice == 0 {
         let (left, right) = (term(random, 2, variables), term(random, 2, variables));
-        let (symbol, holds) = [("=", i64::eq as fn(&i64, &i64) -> bool), ("!=", i64::ne), ("!=", i64::ne), ("<", i64::lt), (">=", i64::ge)][random.usize(..5)];
+        let (symbol, holds) = [
+            ("=", i64::eq as fn(&i64, &i64) -> bool),
+            ("!=", i64::ne),
+            ("!=", i64::ne),
+            ("<", i64::lt),
+            (">=", i64::ge),
+        ][random.usize(..5)];
         return phrase(format!("{}{symbol}{}", left.text, right.text), true, move |point| {
-            (left.meaning)(point).zip((right.meaning)(point)).is_some_and(|(left, right)| holds(&left, &right))
+            (left.meaning)(point)
+                .zip((right.meaning)(point))
+                .is_some_and(|(left, right)| holds(&left, &right))
         });
     }
     if choice == 1 {
         let (body, all) = (formula(random, depth - 1, 3), random.bool());
-        let text = if all { format!("(Ak k<x => ({}))", body.text) } else { format!("(Ek k<x & ({}))", body.text) };
+        let text =
+            if all { format!("(Ak k<x => ({}))", body.text) } else { format!("(Ek k<x & ({}))", body.text) };
         return phrase(text, true, move |[x, y, _]| (0..x).any(|k| (body.meaning)([x, y, k]) != all) != all);
     }
     let left = formula(random, depth - 1, variables);
     if choice == 2 {
         return phrase(format!("~({})", left.text), true, move |point| !(left.meaning)(point));
     }
-    let (right, symbol) = (formula(random, depth - 1, variables), ["&", "&", "|", "^", "=>", "<=>"][choice - 3]);
+    let (right, symbol) =
+        (formula(random, depth - 1, variables), ["&", "&", "|", "^", "=>", "<=>"][choice - 3]);
     phrase(format!("({}) {symbol} ({})", left.text, right.text), true, move |point| {
         let (left, right) = ((left.meaning)(point), (right.meaning)(point));
         match symbol {
