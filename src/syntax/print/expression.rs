@@ -84,11 +84,7 @@ impl<'a> Printer<'a> {
                 let head = self.bracketed(keyword, binders.iter().map(|binder| self.binder(binder)), ".");
                 self.hanging(head, self.expression(body))
             }
-            ExprKind::If { condition, then, otherwise } => {
-                let head = self.text("if ") + self.expression(condition).nest(INDENT) + " then";
-                let head = self.hanging(head, self.expression(then));
-                (head + self.0.line() + "else " + self.expression(otherwise)).group()
-            }
+            ExprKind::If { .. } => self.conditional(expr),
             ExprKind::Let { pattern, value, body } => {
                 let head = self.hanging(self.text("let ") + self.pattern(pattern) + " =", self.term(value));
                 (head + " in" + self.0.line() + self.expression(body)).group()
@@ -101,6 +97,17 @@ impl<'a> Printer<'a> {
                 self.text("match ") + self.expression(subject) + self.braced(arms)
             }
         }
+    }
+
+    /// A run of `else if` breaks all its lines or none. An `if` after `then` is clearer in parentheses.
+    fn conditional(self, mut expr: &'a Expr) -> Doc<'a> {
+        let mut branches = self.0.nil();
+        while let ExprKind::If { condition, then, otherwise } = &expr.kind {
+            let head = self.text("if ") + self.expression(condition).nest(INDENT) + " then";
+            branches += self.hanging(head, self.operand(then, Level::Binder, false)) + self.0.line() + "else ";
+            expr = otherwise;
+        }
+        (branches + self.expression(expr)).group()
     }
 
     /// Connectives break all their lines or none; tighter operators fill each line.
