@@ -68,7 +68,7 @@ fn find_or_declare(
         return Ok(name.clone());
     }
     let kind = declaration(definition, numerations, library)?;
-    let mut doc = None;
+    let mut doc = definition.doc.clone();
     let mut name = definition.name.clone();
     if !definition.instances.borrow().is_empty() {
         let changed =

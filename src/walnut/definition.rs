@@ -13,6 +13,8 @@ use crate::syntax::ast::Regex;
 pub struct Definition {
     /// In foal, of its first instance.
     pub name: String,
+    /// What a reader of its declaration should know.
+    pub doc: Option<String>,
     pub tracks: Vec<Track>,
     /// None for a predicate.
     pub values: Option<Values>,
@@ -53,7 +55,15 @@ pub struct Values {
 
 impl Definition {
     pub fn new(name: String, tracks: Vec<Track>, values: Option<Values>, body: Body) -> Definition {
-        Definition { name, tracks, values, body, instances: RefCell::default(), decoder: OnceCell::new() }
+        Definition {
+            name,
+            doc: None,
+            tracks,
+            values,
+            body,
+            instances: RefCell::default(),
+            decoder: OnceCell::new(),
+        }
     }
 
     /// The numerations of its tracks when nothing else is passed.

@@ -5,13 +5,14 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use smallvec::smallvec;
 
 use super::definition::{Body, Definition, Track, Values};
 use super::morphism::Morphism;
 use super::output::Output;
 use super::script::Field;
 use super::{Host, custom_base};
-use crate::base::{Diagnostic, Direction, FileId, Numeration, Result, Shape, Span, Table};
+use crate::base::{Diagnostic, Direction, Edge, FileId, Numeration, Result, Shape, Span, Table};
 use crate::formats;
 
 /// Walnut keeps a separate space of names for each kind.
@@ -121,10 +122,10 @@ impl<'h> Library<'h> {
         for (field, track) in header.iter().zip(&tracks).rev() {
             text.replace_range(field.span.range(), &format!("{{{}}}", digit_list(&track.numeration)));
         }
-        let loadable = (!tracks.iter().any(is_custom)).then(|| path.to_owned());
+        let mut loadable = (!tracks.iter().any(is_custom)).then(|| path.to_owned());
         let shape =
             Shape::tuple(tracks.iter().map(|track| Shape::Number(track.numeration.clone())).collect());
-        let table = match kind {
+        let mut table = match kind {
             Kind::Sequence => formats::read_sequence(path, &text, &shape, self.host.meter())?,
             _ => Table {
                 direction: shape.direction(),
@@ -132,8 +133,13 @@ impl<'h> Library<'h> {
                 ..formats::read(path, &text, self.host.meter())?
             },
         };
+        let skips_zeros = kind == Kind::Sequence && skip_leading_zeros(&mut table);
+        loadable.take_if(|_| skips_zeros);
         let values = (kind == Kind::Sequence).then(|| self.values(&table)).transpose()?;
-        Ok(Definition::new(self.output.fresh(name), tracks, values, Body::File(loadable, table)))
+        let definition =
+            Definition::new(self.output.fresh(name), tracks, values, Body::File(loadable, table));
+        let doc = "State 0 is new: it skips leading zeros, which the first state of Walnut's file does not.";
+        Ok(Definition { doc: skips_zeros.then(|| doc.to_owned()), ..definition })
     }
 
     /// What can be known of the values of a sequence's table.
@@ -225,6 +231,23 @@ pub fn mixed_directions() -> Diagnostic {
     Diagnostic::error("one automaton reads msd and lsd numbers here, which has no foal form")
         .note("Walnut reads such tracks in opposite directions at once, so the result depends on the padding")
         .hint("give all the tracks one direction")
+}
+
+/// Makes an msd table with one track read a number as written without leading zeros, as foal's sequences
+/// must. Tells whether that took a new first state.
+fn skip_leading_zeros(table: &mut Table) -> bool {
+    let stays = |edge: &Edge| edge.target == 0 && edge.label[0].contains(&0);
+    if table.direction == Direction::Lsd || table.names.len() != 1 || table.states[0].edges.iter().any(stays)
+    {
+        return false;
+    }
+    table.states.iter_mut().flat_map(|state| &mut state.edges).for_each(|edge| edge.target += 1);
+    let mut first = table.states[0].clone();
+    first.edges.iter_mut().for_each(|edge| edge.label[0].retain(|digit| *digit != 0));
+    first.edges.retain(|edge| !edge.label[0].is_empty());
+    first.edges.push(Edge { label: smallvec![smallvec![0]], target: 0 });
+    table.states.insert(0, first);
+    true
 }
 
 /// The numerations' names and digit sets on the first line that is no comment.

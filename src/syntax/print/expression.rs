@@ -104,7 +104,8 @@ impl<'a> Printer<'a> {
         let mut branches = self.0.nil();
         while let ExprKind::If { condition, then, otherwise } = &expr.kind {
             let head = self.text("if ") + self.expression(condition).nest(INDENT) + " then";
-            branches += self.hanging(head, self.operand(then, Level::Binder, false)) + self.0.line() + "else ";
+            branches +=
+                self.hanging(head, self.operand(then, Level::Binder, false)) + self.0.line() + "else ";
             expr = otherwise;
         }
         (branches + self.expression(expr)).group()

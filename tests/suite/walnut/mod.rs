@@ -133,6 +133,13 @@ fn a_digit_set_reads_whatever_is_passed() {
 }
 
 #[test]
+fn a_sequence_is_read_without_leading_zeros() {
+    let home = Home::new();
+    home.write("Word Automata Library/W.txt", "msd_2\n0 0\n* -> 1\n1 1\n* -> 0\n");
+    home.assert(r#"def odd_length "W[n]=@1 & n<9";"#, &["odd_length = {1, 4, 5, 6, 7}"]);
+}
+
+#[test]
 fn regular_expressions_keep_their_meaning() {
     Home::new().assert(
         r#"reg a msd_12 "0*[11] . {2}"; reg b lsd "1(01)?0*"; reg c fib 3 "[0,0]*[1,2]+|()";"#,
@@ -146,7 +153,7 @@ fn morphisms_and_combinations_give_sequences() {
         r#"morphism h "0->01 1->[10]1 [10]->00"; promote W h; def w "W[n]=@10 & n<8";
            morphism g "0->[-1]2 1->33"; image V g F; def v "?fib V[n]=@-1 & n<9"; def sum "?fib V[n]+x=5 & n<3";
            def even "Ek n=2*k"; def small "n<3"; combine C even small=7; def c "?msd_3 C[n]=x & (?msd_2 n<5)";
-           image U g P; def u "U[n]!=@3"; def pair "AND[x][x+1]=@0 & x<9";"#,
+           image U g P; def u "U[n]!=@3"; def pair ".AND[x][x+1]=@0 & x<9";"#,
         &[
             "w = {2, 6}",
             "v = {0, 4, 6}",
