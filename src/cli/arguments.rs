@@ -6,6 +6,7 @@ use clap::{Args, Parser, Subcommand};
 
 use super::compile::CompileArguments;
 use super::import::ImportArguments;
+use super::learners::{FeedArguments, RunArguments};
 use super::limits::LimitArguments;
 
 /// First-order automata and learners: decide formulas, compile them to minimal DFAs, run and verify learners.
@@ -34,6 +35,8 @@ pub struct Arguments {
     pub profile: bool,
     #[command(flatten)]
     pub limits: LimitArguments,
+    #[command(flatten)]
+    pub runs: RunArguments,
 }
 
 #[derive(Subcommand)]
@@ -57,6 +60,12 @@ Examples:
     /// Translate a Walnut command file to foal source
     #[command(after_help = "Example:\n  foal import proof.txt --home ~/Walnut -o proof.foal")]
     Import(ImportArguments),
+    /// Run a learner on your own data, and print each mind change
+    #[command(after_help = "\
+Examples:
+  foal feed examples/feed/identifiers.foal CommonPrefix examples/feed/orders.txt
+  cut -d, -f1 orders.csv | foal feed examples/feed/identifiers.foal Range")]
+    Feed(FeedArguments),
     /// Print a script that completes foal's commands in a shell
     #[command(after_help = "Example:\n  source <(foal completions bash)")]
     Completions { shell: clap_complete::Shell },

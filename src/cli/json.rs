@@ -2,6 +2,7 @@
 
 use serde_json::{Map, json};
 
+use super::learners;
 use crate::base::Value;
 use crate::driver::Outcome;
 
@@ -14,6 +15,10 @@ pub fn record(outcome: &Outcome) -> serde_json::Value {
         Outcome::Value(value) => {
             json!({ "kind": "show", "value": value.as_ref().map_or("undefined".to_owned(), Value::to_string) })
         }
+        Outcome::Family(analysis) => learners::json::family(analysis),
+        Outcome::Learner(analysis) => learners::json::learner(analysis),
+        Outcome::Run(run) => learners::json::run(run),
+        Outcome::Verify(verification) => learners::json::verification(verification),
         Outcome::Set(summary) => json!({
             "kind": "show",
             "size": summary.size.as_ref().map_or("infinite".to_owned(), ToString::to_string),

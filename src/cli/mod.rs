@@ -5,6 +5,7 @@ mod compile;
 mod diagnostics;
 mod import;
 mod json;
+mod learners;
 mod limits;
 mod output;
 mod profile;
@@ -78,7 +79,7 @@ struct Context {
 }
 
 fn execute(arguments: &Arguments) -> Status {
-    let options = Options { limits: arguments.limits.limits() };
+    let options = Options { limits: arguments.limits.limits(), runs: arguments.runs.options() };
     let session = Session::new(options, Disk);
     let mut context =
         Context { session, output: Output::new(), json: arguments.json, status: Status::Success };
@@ -101,6 +102,7 @@ impl Context {
             Command::Check(input) => self.run(input, Purpose::Check),
             Command::Compile(arguments) => self.compile(arguments),
             Command::Import(arguments) => self.import(arguments),
+            Command::Feed(arguments) => self.feed(arguments),
             Command::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(*shell, &mut Arguments::command(), "foal", &mut script);

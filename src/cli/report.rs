@@ -1,5 +1,6 @@
 //! Outcomes as people read them.
 
+use super::learners;
 use super::output::Palette;
 use crate::base::{Value, counted};
 use crate::driver::{Outcome, Sources, Summary, Verdict};
@@ -23,6 +24,10 @@ pub fn plain(outcome: &Outcome, title: &str, palette: Palette) -> String {
         Outcome::Value(Some(truth @ Value::Bool(_))) => format!("{title} is {}", palette.strong(truth)),
         Outcome::Value(Some(value)) => format!("{title} = {}", palette.strong(value)),
         Outcome::Set(summary) => set(title, summary, palette),
+        Outcome::Family(analysis) => learners::analysis::family(analysis, title, palette),
+        Outcome::Learner(analysis) => learners::analysis::learner(analysis, title, palette),
+        Outcome::Run(run) => learners::run::plain(run, title, palette),
+        Outcome::Verify(verification) => learners::verification::plain(verification, title, palette),
     }
 }
 

@@ -6,6 +6,7 @@ use super::Session;
 use crate::base::{Diagnostic, Result, Value};
 use crate::check::{Verdict, distinct};
 use crate::ir::{Claim, Set, Statement, StatementKind, Subject};
+use crate::learning::limit::{self, FamilyAnalysis, LearnerAnalysis, Run, Verification};
 use crate::logic::Solver;
 
 /// What a statement found.
@@ -19,6 +20,12 @@ pub enum Outcome {
     Value(Option<Value>),
     /// `show` of a set or a predicate.
     Set(Summary),
+    /// `analyze` of a family.
+    Family(FamilyAnalysis),
+    /// `analyze` of a learner.
+    Learner(LearnerAnalysis),
+    Run(Run),
+    Verify(Verification),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,6 +47,9 @@ impl Outcome {
     pub fn is_failure(&self) -> bool {
         match self {
             Outcome::Check { verdict, .. } => !verdict.holds,
+            Outcome::Run(run) => run.correct == Some(false),
+            Outcome::Verify(verification) => matches!(verification.verdict, limit::Verdict::Fails(_)),
+            Outcome::Family(_) | Outcome::Learner(_) => false,
             Outcome::Value(_) | Outcome::Set(_) => false,
         }
     }
@@ -69,6 +79,16 @@ impl Session {
             }
             StatementKind::Show(Subject::Term(term)) => Outcome::Value(self.solver.value(term)?),
             StatementKind::Show(Subject::Set(set, _)) => Outcome::Set(self.summary(set)?),
+            StatementKind::AnalyzeFamily(family) => Outcome::Family(self.analyze_family(family)?),
+            StatementKind::AnalyzeLearner(learner) => {
+                Outcome::Learner(limit::analyze_learner(&mut self.solver, learner)?)
+            }
+            StatementKind::Run { learner, target, text, sequel } => {
+                Outcome::Run(limit::run(&mut self.solver, learner, target, text, sequel, self.options.runs)?)
+            }
+            StatementKind::Verify { learner, scope } => {
+                Outcome::Verify(limit::verify(&mut self.solver, learner, scope, statement.span)?)
+            }
             _ => return Err(Diagnostic::error("this statement cannot be executed yet")),
         })
     }

@@ -62,7 +62,8 @@ pub fn read_text(stream: impl Read) -> io::Result<String> {
     if text.len() as u64 > MAX_SIZE { Err(io::ErrorKind::FileTooLarge.into()) } else { Ok(text) }
 }
 
-pub(super) fn unreadable(name: &str, error: &io::Error) -> Diagnostic {
+/// Why a file or stream of this name could not be read.
+pub fn unreadable(name: &str, error: &io::Error) -> Diagnostic {
     let because = |reason: &str| format!("cannot read `{name}`: {reason}");
     match error.kind() {
         io::ErrorKind::NotFound => Diagnostic::error(because("there is no such file")),

@@ -16,6 +16,8 @@
 //! Deeply nested programs need a deep stack: run those inside [`with_large_stack`].
 
 mod execute;
+mod family;
+mod feed;
 mod files;
 mod import;
 mod profile;
@@ -25,7 +27,8 @@ mod sources;
 use std::sync::Arc;
 
 pub use execute::{Outcome, Summary};
-pub use files::{Disk, Files, read_text};
+pub use feed::Feed;
+pub use files::{Disk, Files, read_text, unreadable};
 pub use profile::{Cost, Profile};
 use services::Services;
 pub use sources::Sources;
@@ -34,12 +37,14 @@ use crate::base::{Budget, Diagnostic, Limits, Result, Shape, State, Table};
 use crate::check::{Checker, Environment};
 pub use crate::check::{Program, Purpose, Source, Verdict};
 use crate::ir::{Family, Pupil, Subject};
+use crate::learning::limit::RunOptions;
 use crate::logic::Solver;
 
 /// How statements are executed.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     pub limits: Limits,
+    pub runs: RunOptions,
 }
 
 /// Declarations, and the automata that have been built for them.
@@ -75,6 +80,11 @@ impl Session {
 
     pub fn options(&self) -> &Options {
         &self.options
+    }
+
+    /// Changes how later `run` statements go.
+    pub fn set_run_options(&mut self, runs: RunOptions) {
+        self.options.runs = runs;
     }
 
     /// Records from now on what each subformula costs.

@@ -6,6 +6,7 @@ use crate::base::{Meter, Numeration, Result, Shape, Span, Table, Value};
 use crate::check::{Oracle, Source, Verdict};
 use crate::formats;
 use crate::ir::{Claim, Learner, Set, Term};
+use crate::learning::limit;
 use crate::logic::Solver;
 use crate::syntax::ast;
 
@@ -46,7 +47,7 @@ impl Oracle for Services<'_> {
     }
 
     fn prove(&mut self, learner: &Learner) -> Result<()> {
-        Err(crate::base::Diagnostic::error("learners cannot be proved total yet").at(learner.span))
+        limit::prove(self.solver, learner)
     }
 
     fn meter(&self) -> &Meter {

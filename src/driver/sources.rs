@@ -12,6 +12,7 @@ use crate::syntax::{self, Token, ast};
 
 const STANDARD_LIBRARY: &[(&str, &str)] = &[
     ("prelude", include_str!("../../stdlib/prelude.foal")),
+    ("learners", include_str!("../../stdlib/learners.foal")),
     ("numbers", include_str!("../../stdlib/numbers.foal")),
     ("sequences", include_str!("../../stdlib/sequences.foal")),
 ];

@@ -1,3 +1,4 @@
 //! Learning: from texts in the limit, and from queries.
 
 pub mod active;
+pub mod limit;
