@@ -121,8 +121,12 @@ pub(super) fn text(node: &Node) -> Text {
 }
 
 pub(super) fn integer<T: FromStr>(node: &Node) -> Result<T> {
-    let digits = Some(node.text()).filter(|digits| digits.len() <= MAX_DIGITS);
-    digits.and_then(|digits| digits.parse().ok()).ok_or_else(|| {
-        Diagnostic::limit(format!("an integer may have at most {MAX_DIGITS} digits")).at(node.span())
-    })
+    parse_integer(node.text(), node.span())
+}
+
+/// The unbounded integer that a token of digits spells, unless there are too many.
+pub(crate) fn parse_integer<T: FromStr>(digits: &str, span: Span) -> Result<T> {
+    let value = (digits.len() <= MAX_DIGITS).then(|| digits.parse().ok()).flatten();
+    value
+        .ok_or_else(|| Diagnostic::limit(format!("an integer may have at most {MAX_DIGITS} digits")).at(span))
 }

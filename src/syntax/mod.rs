@@ -21,6 +21,7 @@ mod word;
 use std::ops::Range;
 
 pub use cut::{Piece, Role, cut};
+pub(crate) use expression::parse_integer;
 pub use nesting::is_incomplete;
 pub use print::{print_expression, print_item};
 pub use token::{RESERVED, Token, tokens};

@@ -13,7 +13,8 @@ use super::formula::{Application, Connective, Formula, Nature, Predicate, Quanti
 use super::lexer::{Lexeme, Token};
 use super::library::{Kind, Library};
 use super::variables::Variables;
-use crate::base::{Diagnostic, Direction, Numeration, Result, Span};
+use crate::base::{Diagnostic, Direction, Numeration, Result, Span, counted};
+use crate::syntax::parse_integer;
 
 /// How deep a formula may nest. Its foal form may need two levels for each.
 const MAX_DEPTH: usize = crate::syntax::MAX_DEPTH / 2 - 10;
@@ -177,14 +178,16 @@ impl Parser<'_, '_> {
         let term = |kind, nature| Operand::Term(Term { kind, nature, span: first.span });
         let formula = match first.token {
             Token::Symbol('(') => {
-                let inner = self.enclosed()?;
+                let mut inner = self.enclosed()?;
                 self.expect(')')?;
+                let (Operand::Formula(_, span) | Operand::Term(Term { span, .. })) = &mut inner;
+                *span = first.span.to(self.last);
                 return Ok(inner);
             }
             Token::Symbol(_) => return self.negation(first.span).map(Operand::Term),
             Token::Integer => {
                 let digits: String = first.text.trim_start_matches('@').split_whitespace().collect();
-                let value: BigInt = digits.parse().expect("the lexer saw an integer");
+                let value: BigInt = parse_integer(&digits, first.span)?;
                 return Ok(term(
                     TermKind::Integer(value.clone()),
                     Nature::Constant(value, self.numeration.clone()),
@@ -260,7 +263,8 @@ impl Parser<'_, '_> {
         application.span = name.span.to(self.last);
         let (wanted, given) = (application.definition.tracks.len(), application.arguments.len());
         if wanted != given {
-            let message = format!("`{}` has {wanted} tracks, but is given {given}", name.name().text);
+            let message =
+                format!("`{}` takes {}, but is given {given}", name.name().text, counted(wanted, "number"));
             return Err(Diagnostic::error(message).at(application.span));
         }
         self.variables.pass(&application.arguments, &application.definition.tracks)?;
