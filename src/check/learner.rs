@@ -63,7 +63,7 @@ impl Checker<'_> {
                 let id = self.environment.declare(
                     self.place,
                     &names,
-                    Body::Parsed(Arc::new(declaration.clone())),
+                    Body::Parsed(declaration.clone().into()),
                     0,
                 )?;
                 self.check_declared(id).map_err(Failure::firm)?;

@@ -153,7 +153,7 @@ pub struct Member {
 #[derive(Clone, Debug)]
 pub enum MemberKind {
     Require(Expr),
-    Declaration(Declaration),
+    Declaration(Box<Declaration>),
     Memory(Vec<Field>),
     Invariant(Expr),
     Marks(Expr),

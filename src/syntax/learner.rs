@@ -33,7 +33,7 @@ fn member(node: &Node) -> Result<Member> {
         Rule::marks => MemberKind::Marks(term_of(node)?),
         Rule::initially => MemberKind::Initially(expression_of(node)?),
         Rule::round => MemberKind::Round(round(node)?),
-        _ => MemberKind::Declaration(declaration(node)?),
+        _ => MemberKind::Declaration(Box::new(declaration(node)?)),
     };
     Ok(Member { kind, span: node.span() })
 }

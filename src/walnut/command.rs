@@ -72,7 +72,7 @@ fn execute(command: &Command, is_last: bool, library: &mut Library) -> Result<Op
             let predicate = parser::parse(lexer::tokens(text, library)?, text.span, library)?;
             let name =
                 library.output.predicate_name(arguments.first().map_or("result", |name| &name.text), is_last);
-            Definition::new(name, predicate.tracks()?, None, Body::Formula(predicate))
+            Definition::new(name, predicate.tracks()?, None, Body::Formula(Box::new(predicate)))
         }
         ("reg", [name, tracks @ ..], Some(text)) if !tracks.is_empty() => {
             let tracks = library.tracks(tracks)?;

@@ -98,7 +98,7 @@ fn recurrence(terms: &[BigInt]) -> Option<(Vec<i64>, Vec<i64>)> {
     (order <= Numeration::MAX_ORDER && terms.windows(order + 1).all(follows)).then_some((first, coefficients))
 }
 
-/// The shortest recurrence modulo [`PRIME`], the latest term's coefficient first (Massey, 1969).
+/// The shortest recurrence modulo [`PRIME`], the latest term's coefficient first, in quadratic time.
 fn berlekamp_massey(terms: &[i128]) -> Vec<i128> {
     // Connection polynomials: the present one, and the one before the order last grew.
     let (mut present, mut earlier) = (vec![1], vec![1]);

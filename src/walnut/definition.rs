@@ -26,7 +26,7 @@ pub struct Definition {
 }
 
 pub enum Body {
-    Formula(Predicate),
+    Formula(Box<Predicate>),
     Regex(Regex),
     /// A file of a library, with its path if foal's `load` reads it the same way.
     File(Option<PathBuf>, Table),

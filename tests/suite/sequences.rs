@@ -57,7 +57,8 @@ fn notions_on_factors_agree_with_slices() {
     let factor = |i: usize, n: usize| &word[i..i + n];
     let is_factor = |part: Vec<usize>| word.windows(part.len()).any(|window| window == part);
     let period = |i, n: usize, p| 1 <= p && p <= n && factor(i, n - p) == factor(i + p, n - p);
-    let notions: [(&str, &dyn Fn(usize, usize) -> bool); 10] = [
+    type Plain<'a> = &'a dyn Fn(usize, usize) -> bool;
+    let notions: [(&str, Plain); 10] = [
         ("square[ThueMorse](i, n)", &|i, n| period(i, 2 * n, n)),
         ("palindrome[ThueMorse](i, n)", &|i, n| factor(i, n).iter().eq(factor(i, n).iter().rev())),
         ("unbordered[ThueMorse](i, n)", &|i, n| (1..n).all(|p| !period(i, n, p))),

@@ -178,24 +178,35 @@ fn macros_and_loaded_files_are_expanded() {
     );
 }
 
-/// Writes the automata of a numeration as Walnut keeps them, with digit sets for tracks.
-fn custom_base(home: &Home, name: &str, valid: &str, addition: &str) {
-    home.write("base.foal", &format!("type N = numbers(msd, [1, 2], [1, 1])\npred valid(n: N) = {valid}\npred sum(x, y, z: N) = {addition}"));
-    for (predicate, file) in [("valid", ""), ("sum", "_addition")] {
-        let table = succeeded(
-            foal(home.0.path(), &["compile", "base.foal", predicate, "--format", "walnut"]),
-            predicate,
-        );
-        home.write(&format!("Custom Bases/msd_{name}{file}.txt"), &table.replace("msd_fib", "{0,1}"));
+/// Writes the automata of Narayana's numeration as Walnut keeps them, with digit sets for tracks.
+fn custom_base(home: &Home, name: &str, addition: &str) {
+    let valid = "{0,1}\n0 1\n0 -> 0\n1 -> 1\n1 1\n0 -> 2\n2 1\n0 -> 0\n";
+    home.write(&format!("Custom Bases/msd_{name}.txt"), valid);
+    let mut session = foal::driver::Session::default();
+    session.run(&format!("pred sum(x, y, z: numbers(msd, [1, 2, 3], [1, 0, 1])) = {addition}")).unwrap();
+    let mut text = "{0,1} {0,1} {0,1}\n".to_owned();
+    for (number, state) in session.compile("sum").unwrap().states.iter().enumerate() {
+        writeln!(text, "{number} {}", state.output).unwrap();
+        for edge in &state.edges {
+            let digit = |track: usize| {
+                if edge.label[track].len() == 2 { "*".to_owned() } else { edge.label[track][0].to_string() }
+            };
+            writeln!(text, "{} {} {} -> {}", digit(0), digit(1), digit(2), edge.target).unwrap();
+        }
     }
+    home.write(&format!("Custom Bases/msd_{name}_addition.txt"), &text);
 }
 
 #[test]
 fn a_custom_base_is_recognised_only_if_it_is_the_same() {
     let home = Home::new();
-    custom_base(&home, "zeck", "true", "x + y = z");
-    home.assert(r#"reg p msd_zeck "0*1001"; def q "?lsd_zeck x<2";"#, &["p = {6}", "q subset LsdFib"]);
-    custom_base(&home, "odd", "true", "x + y = z and z != 50");
+    custom_base(&home, "nara", "x + y = z");
+    home.write("Word Automata Library/N.txt", "msd_nara\n0 0\n0 -> 0\n1 -> 1\n1 1\n0 -> 0\n");
+    home.assert(
+        r#"reg p msd_nara "0*10001"; def q "?lsd_nara x<2"; def r "?nara N[n+1]=@1 & n<8";"#,
+        &["p = {7}", "q subset LsdNara", "r = {0, 4, 6}"],
+    );
+    custom_base(&home, "odd", "x + y = z and z != 50");
     let refusal = String::from_utf8(home.try_import(r#"def p "?msd_odd x=1";"#).stderr).unwrap();
     assert!(refusal.contains("its addition is not that of"), "{refusal}");
 }
