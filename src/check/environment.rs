@@ -149,9 +149,9 @@ impl Default for Environment {
 }
 
 impl Environment {
-    /// An environment that makes an [`Index`] of each source that is added, with or without errors.
-    pub fn indexed() -> Environment {
-        Environment { index: Some(Index::default()), ..Environment::default() }
+    /// Makes from now on an [`Index`] of each source that is added, with or without errors.
+    pub fn keep_index(&mut self) {
+        self.index.get_or_insert_default();
     }
 
     pub fn index(&self) -> Option<&Index> {

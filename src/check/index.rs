@@ -12,7 +12,7 @@ use crate::base::Span;
 use crate::syntax::Piece;
 use crate::syntax::ast::{self, DeclarationKind, ItemKind};
 
-/// The names of the source that was added last. See [`Environment::indexed`](super::Environment::indexed).
+/// The names of the source that was added last. See [`Environment::keep_index`](super::Environment::keep_index).
 #[derive(Debug, Default)]
 pub struct Index {
     /// Each place where a name is declared or used.

@@ -34,7 +34,7 @@ use services::Services;
 pub use sources::Sources;
 
 use crate::base::{Budget, Diagnostic, Limits, Result, Shape, State, Table};
-use crate::check::{Checker, Environment};
+use crate::check::{Checker, Environment, Index};
 pub use crate::check::{Program, Purpose, Source, Verdict};
 use crate::ir::{Family, Pupil, Subject};
 use crate::learning::limit::RunOptions;
@@ -92,6 +92,15 @@ impl Session {
         let profile = Arc::new(Profile::default());
         self.solver.observe(profile.clone());
         profile
+    }
+
+    /// Keeps from now on an index of the names in the source that was loaded last.
+    pub fn keep_index(&mut self) {
+        self.environment.keep_index();
+    }
+
+    pub fn index(&self) -> Option<&Index> {
+        self.environment.index()
     }
 
     /// Loads a text and executes its statements. Its declarations stay for later calls.
