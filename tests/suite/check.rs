@@ -10,7 +10,8 @@ use foal::driver::{Options, Purpose, Session, with_large_stack};
 
 /// A session whose files are these.
 fn session_with(files: &[(&str, &str)]) -> Session {
-    let files: HashMap<PathBuf, String> = files.iter().map(|&(path, text)| (path.into(), text.into())).collect();
+    let files: HashMap<PathBuf, String> =
+        files.iter().map(|&(path, text)| (path.into(), text.into())).collect();
     Session::new(Options::default(), files)
 }
 
@@ -28,11 +29,16 @@ fn assert_holds(session: &mut Session, text: &str) {
 fn refusal(session: &mut Session, name: &str, text: &str) -> String {
     let source = session.sources.add(name, text);
     let errors = match session.load(&source, Purpose::Run) {
-        Ok(program) => program.statements.iter().filter_map(|statement| session.execute(statement).err()).collect(),
+        Ok(program) => {
+            program.statements.iter().filter_map(|statement| session.execute(statement).err()).collect()
+        }
         Err(errors) => errors,
     };
     assert!(!errors.is_empty(), "{text} was not refused");
-    let show = |error: &Diagnostic| match error.span().is_some_and(|span| session.sources.source(span.file).is_standard) {
+    let show = |error: &Diagnostic| match error
+        .span()
+        .is_some_and(|span| session.sources.source(span.file).is_standard)
+    {
         true => format!("error in the library: {error}\n  {:?}\n\n", error.notes()),
         false => render(error, &session.sources, false),
     };
@@ -58,7 +64,8 @@ fn messages_of_the_cases() {
         let mut paths: Vec<PathBuf> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
         paths.sort();
         for path in paths {
-            let (name, text) = (path.file_name().unwrap().to_string_lossy(), std::fs::read_to_string(&path).unwrap());
+            let (name, text) =
+                (path.file_name().unwrap().to_string_lossy(), std::fs::read_to_string(&path).unwrap());
             all += &refusal(&mut session_with(&[]), &name, &text);
         }
     }
@@ -88,7 +95,12 @@ fn long_programs_are_ordinary() {
         chain("pred p0(n: Len) = n > 1", "pred p$N(n: Len) = p$M(n) and p$M(n)", COUNT, "check p$N(2)"),
         chain("fn f0(b: Bool): Bool = b", "fn f$N(b: Bool): Bool = not f$M(b)", COUNT, "check f$N(true)"),
         chain("type T0 = re\"0*\"", "type T$N = { x: T$M | true }", COUNT, "check \"0\" in T$N"),
-        chain("const g0[k: const] = k", "const g$N[k: const] = g$M[k] + g$M[k] - k", COUNT, "check g$N[7] = 7"),
+        chain(
+            "const g0[k: const] = k",
+            "const g$N[k: const] = g$M[k] + g$M[k] - k",
+            COUNT,
+            "check g$N[7] = 7",
+        ),
         chain("check let s0 = {1} in", "let s$N = s$M union s$M in", 100, "1 in s$N"),
     ];
     with_large_stack(|| programs.iter().for_each(|program| assert_holds(&mut session_with(&[]), program)));
@@ -102,7 +114,12 @@ fn explosions_are_refused_as_limits() {
         chain("type T0 = Bool", "type T$N = Set[T$M, 2]", 64, ""),
         chain("enum E0 { C0 }", "enum E$N { C$N(E$M, E$M) }", 64, ""),
         chain("show let t0 = 0 in", "let t$N = (t$M, t$M) in", 64, "t$N"),
-        chain("const g0[k: const] = k", "const g$N[k: const] = g$M[2 * k] + g$M[2 * k + 1]", 64, "show g$N[1]"),
+        chain(
+            "const g0[k: const] = k",
+            "const g$N[k: const] = g$M[2 * k] + g$M[2 * k + 1]",
+            64,
+            "show g$N[1]",
+        ),
         chain("show", "(", 100_000, "0") + &")".repeat(100_000),
         "show Set[Bool, 1000000000000000000000]".to_owned(),
     ];
@@ -119,7 +136,10 @@ fn used_files_are_relative_and_read_once() {
         ("lib/a.foal", "use \"base.foal\" fn left: Side = Left const width = 2"),
         ("b.foal", "use \"lib/../lib/base.foal\" pred is_left(s: Side) = s = Left"),
     ]);
-    assert_holds(&mut session, "use \"lib/a.foal\" use \"b.foal\" check is_left(left) and width = 2 and 0 in Nat");
+    assert_holds(
+        &mut session,
+        "use \"lib/a.foal\" use \"b.foal\" check is_left(left) and width = 2 and 0 in Nat",
+    );
     assert_holds(&mut session, "const height = 1 const width = 3 use \"lib/a.foal\" check width = 3");
 }
 
@@ -143,7 +163,8 @@ fn a_live_session_redefines_and_survives_errors() {
 
 #[test]
 fn checking_a_file_proves_the_learners_that_nothing_uses() {
-    for round in ["on input xs { always => guess the(xs) }", "require false on datum x { always => guess x }"] {
+    for round in ["on input xs { always => guess the(xs) }", "require false on datum x { always => guess x }"]
+    {
         let mut session = session_with(&[]);
         let text = format!("family F(a: Len) = {{ n: Len | n = a }} learner M for F {{ {round} }}");
         let source = session.sources.add("unused.foal", &text);
@@ -161,10 +182,14 @@ fn the_index_knows_declarations_types_and_scopes() {
     let (index, offset) = (session.index().unwrap(), |needle: &str| text.rfind(needle).unwrap() as u32);
     let definition = |needle: &str| &index.at(offset(needle)).unwrap().1;
 
-    assert_eq!((definition("Bin").span.unwrap().start, definition("Bin").doc.as_deref()), (15, Some("Bits.")));
+    assert_eq!(
+        (definition("Bin").span.unwrap().start, definition("Bin").doc.as_deref()),
+        (15, Some("Bits."))
+    );
     assert_eq!(definition("y in").signature, "y: Bin");
     assert_eq!(definition("succ").signature, "fn succ[T: type](x: T): T");
-    let is_in_scope = |name: &str, at: &str| index.in_scope(offset(at)).iter().any(|found| found.name == name);
+    let is_in_scope =
+        |name: &str, at: &str| index.in_scope(offset(at)).iter().any(|found| found.name == name);
     assert!(["x", "y", "Bin", "len", "prev"].iter().all(|name| is_in_scope(name, "y in")));
     assert!(is_in_scope("p", "oops") && !is_in_scope("y", "oops") && !is_in_scope("p", "type"));
 }

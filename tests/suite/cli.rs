@@ -6,7 +6,8 @@ use std::process::{Command, Stdio};
 
 use tempfile::TempDir;
 
-const PROGRAM: &str = "type Bin = re\"[01]*\"\npred even(x: Bin) = len(x) % 2 = 0\nshow 1 + 1\ncheck even(\"01\")\n";
+const PROGRAM: &str =
+    "type Bin = re\"[01]*\"\npred even(x: Bin) = len(x) % 2 = 0\nshow 1 + 1\ncheck even(\"01\")\n";
 
 /// A folder that holds `a.foal` with these bytes.
 fn folder(bytes: impl AsRef<[u8]>) -> TempDir {
@@ -37,7 +38,8 @@ fn run_and_check_choose_their_statements() {
     let folder = folder(PROGRAM);
     assert_eq!(foal(&folder, &["run", "a.foal"]), (0, "1 + 1 = 2\n✓ even(\"01\")\n".into(), String::new()));
     assert_eq!(foal(&folder, &["check", "a.foal"]).1, "✓ even(\"01\")\n");
-    let (status, printed, _) = foal(&folder, &["run", "a.foal", "-e", "check even(\"0\")", "-e", "show 3", "--json"]);
+    let (status, printed, _) =
+        foal(&folder, &["run", "a.foal", "-e", "check even(\"0\")", "-e", "show 3", "--json"]);
     let expected = "{\"kind\":\"check\",\"label\":null,\"holds\":false,\"witness\":null}\n{\"kind\":\"show\",\"value\":\"3\"}\n";
     assert_eq!((status, printed.as_str()), (1, expected));
     let input = fs::File::open(folder.path().join("a.foal")).unwrap();
@@ -50,7 +52,13 @@ fn errors_exit_with_2_before_anything_runs() {
     let (status, printed, complaint) = foal(&folder, &["run", "a.foal", "--json"]);
     assert_eq!((status, printed.as_str()), (2, ""));
     assert!(complaint.contains("a.foal:2:6") && complaint.contains("a.foal:3:6"), "{complaint}");
-    for arguments in [&["run"][..], &["run", "b.foal"], &["run", "."], &["run", "a.foal", "--memory", "lots"], &["run", "a.foal", "--threads", "0"]] {
+    for arguments in [
+        &["run"][..],
+        &["run", "b.foal"],
+        &["run", "."],
+        &["run", "a.foal", "--memory", "lots"],
+        &["run", "a.foal", "--threads", "0"],
+    ] {
         assert_eq!(foal(&folder, arguments).0, 2, "{arguments:?}");
     }
 }
@@ -87,7 +95,8 @@ fn an_output_file_is_replaced_only_by_a_whole_result() {
 #[test]
 fn a_closed_pipe_ends_quietly() {
     let folder = folder("show \"0000000000000000000000000000000000000000\"\n".repeat(5000));
-    let mut child = command(&folder, &["run", "a.foal"]).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child =
+        command(&folder, &["run", "a.foal"]).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     child.stdout.take().unwrap().read_exact(&mut [0]).unwrap();
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr.len()), (Some(0), 0));
@@ -103,7 +112,8 @@ fn colour_obeys_the_environment() {
 
 #[test]
 fn the_profile_names_subformulas() {
-    let (_, printed, profile) = foal(&folder(PROGRAM), &["run", "a.foal", "-e", "show even", "--profile", "--json"]);
+    let (_, printed, profile) =
+        foal(&folder(PROGRAM), &["run", "a.foal", "-e", "show even", "--profile", "--json"]);
     assert_eq!(printed.lines().count(), 1);
     assert!(profile.contains("states") && profile.contains("a.foal:2"), "{profile}");
 }
@@ -112,7 +122,11 @@ fn the_profile_names_subformulas() {
 fn every_command_has_an_example() {
     let folder = folder("");
     let help = foal(&folder, &["--help"]).1;
-    let commands = help.lines().skip_while(|line| *line != "Commands:").skip(1).map_while(|line| line.split_whitespace().next());
+    let commands = help
+        .lines()
+        .skip_while(|line| *line != "Commands:")
+        .skip(1)
+        .map_while(|line| line.split_whitespace().next());
     let names: Vec<&str> = commands.filter(|name| *name != "help").collect();
     assert!(names.contains(&"compile"));
     for name in names {
