@@ -8,7 +8,7 @@ use super::call::wrong_count;
 use super::environment::Entity;
 use super::meaning::{Form, Meaning};
 use super::sketch::Sketch;
-use super::types::{MAX_MEMBERS, bounded_sets};
+use super::types::{MAX_MEMBERS, bounded_sets, member_type};
 use super::{Checked, Checker, counted};
 use crate::base::{Alphabet, Diagnostic, Shape, Span};
 use crate::ir::{Comparison, Pupil, Set, Term, TermKind};
@@ -218,21 +218,23 @@ impl Checker<'_> {
         Err(Diagnostic::error(message).at(pairs.span).hint("write `clique({ (x, y): (T, T) | ... })`").into())
     }
 
-    /// `min`, `max` or `the` of a set.
+    /// `min`, `max` or `the` of a set. That of a named type, or of a `Set[T, k]` value, has a declared type.
     fn pick(&mut self, builtin: Builtin, set: &Meaning, span: Span) -> Checked<Meaning> {
         match (self.member_sketch(set)?, &set.form) {
             (Sketch::Any, _) => return Ok(Meaning::undefined(span)),
             (Sketch::Integer, Form::Listed(members)) => return self.pick_integer(builtin, members, span),
             _ => {}
         }
-        let set = self.set(set)?;
+        let (declared, set) = (set.declared.as_ref().and_then(member_type), self.set(set)?);
+        let declared =
+            declared.or_else(|| self.environment.type_names.contains_key(&set.id).then(|| set.clone()));
         let shape = set.element.clone();
         let kind = match builtin {
             Builtin::Min => TermKind::Min(set),
             Builtin::Max => TermKind::Max(set),
             _ => TermKind::The(set),
         };
-        Ok(Term::new(kind, shape, span).into())
+        Ok(Meaning::from(Term::new(kind, shape, span)).with_declared(declared))
     }
 
     /// The same for listed integers, whose result is again an integer that takes its shape from its context.

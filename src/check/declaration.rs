@@ -183,6 +183,7 @@ impl Checker<'_> {
             };
             Ok((binders, indices, this.closed_type_of(domain, "the domain of a family")?))
         })?;
+        self.environment.type_names.entry(domain.id).or_insert_with(|| format!("Domain[{name}]").into());
         self.environment.type_names.entry(indices.id).or_insert_with(|| format!("Index[{name}]").into());
 
         let names: Vec<&str> = parameters.iter().map(|parameter| &*parameter.name.text).collect();

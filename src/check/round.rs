@@ -156,10 +156,15 @@ fn refuse_repetition(effect: &Effect, rule: &Rule, learner: &Learner) -> Checked
             }
             _ => continue,
         };
+        let is_in_line = rule.effects.iter().any(|own| own.span == earlier.span);
         return Err(Diagnostic::error(format!("a round can {what} twice"))
             .at(effect.span)
             .label(earlier.span, "once here")
-            .hint("`always` is done as well as a `when`; `otherwise` is done only if no `when` is")
+            .hint(if is_in_line {
+                "the effects of a line are done at once, so keep one of the two"
+            } else {
+                "`always` is done as well as a `when`; `otherwise` is done only if no `when` is"
+            })
             .into());
     }
     Ok(())
