@@ -109,8 +109,13 @@ impl Checker<'_> {
         body: &ast::Expr,
         span: Span,
     ) -> Checked<Meaning> {
-        let mut run =
-            Run { quantifier, binders: Vec::new(), guards: Vec::new(), body: Term::truth(true, span) };
+        let mut run = Run {
+            quantifier,
+            binders: Vec::new(),
+            guards: Vec::new(),
+            body: Term::truth(true, span),
+            inner: None,
+        };
         let body = self.scoped(|this| {
             let since = this.locals.depth();
             binders.iter().try_for_each(|binder| this.bind_quantified(binder, since, &mut run))?;
@@ -129,13 +134,7 @@ impl Checker<'_> {
                 TermKind::Exists(bound, Term::all([run.guards.clone(), vec![matrix]].concat(), span))
             }
         };
-        if let Form::Quantified(_, inner) = &body.form
-            && inner.quantifier == quantifier
-        {
-            run.binders.extend_from_slice(&inner.binders);
-            run.guards.extend_from_slice(&inner.guards);
-            run.body = inner.body.clone();
-        }
+        run.inner = Some(body).filter(|body| body.run().is_some_and(|inner| inner.quantifier == quantifier));
         Ok(Meaning::new(Form::Quantified(Term::formula(kind, span), run), Sketch::Known(Shape::Bool), span))
     }
 

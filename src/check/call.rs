@@ -44,7 +44,10 @@ impl Checker<'_> {
             (other, _) => other,
         };
         if let Entity::Learner(learner) = &entity {
-            self.prove(learner).map_err(|failure| self.used_here(failure, &learner.name(), span))?;
+            let name = learner.name();
+            self.prove(learner).map_err(|failure| {
+                if name.contains('[') { self.used_here(failure, &name, span) } else { failure }
+            })?;
         }
         Ok(entity)
     }

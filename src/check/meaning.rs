@@ -54,14 +54,15 @@ pub(super) enum Combination {
     Concatenation,
 }
 
-/// The leading run of like quantifiers, whose variables are the witness.
-#[derive(Clone)]
+/// A quantifier with its variables apart, as they are needed for a witness.
 pub(super) struct Run {
     pub quantifier: Quantifier,
     pub binders: Vec<Binder>,
     /// What the binders' values satisfy besides lying in their sets.
     pub guards: Vec<Term>,
     pub body: Term,
+    /// The body again, if it starts with a quantifier of the same kind.
+    pub inner: Option<Meaning>,
 }
 
 impl Meaning {
@@ -115,6 +116,13 @@ impl Meaning {
                 TermKind::Value(value) => Some(value),
                 _ => None,
             },
+            _ => None,
+        }
+    }
+
+    pub fn run(&self) -> Option<&Run> {
+        match &self.form {
+            Form::Quantified(_, run) => Some(run),
             _ => None,
         }
     }

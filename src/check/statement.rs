@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use num_traits::ToPrimitive;
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use super::environment::{Entity, Place};
-use super::meaning::{Form, Run};
+use super::meaning::Run;
 use super::{Checked, Checker, Failure, Source};
 use crate::base::{Diagnostic, Result, Shape, Span};
 use crate::ir::{
@@ -131,12 +131,8 @@ impl Checker<'_> {
         let meaning = self.expression(sentence)?;
         let formula = self.fit(&meaning, &Shape::Bool)?;
         self.closed(&formula.free, "a sentence", sentence.span)?;
-        Ok(match &meaning.form {
-            Form::Quantified(_, run) if run.binders.iter().any(is_named) => {
-                claim_with_witness(run, sentence.span)
-            }
-            _ => Claim::Plain(formula),
-        })
+        let runs: Vec<&Run> = std::iter::successors(meaning.run(), |run| run.inner.as_ref()?.run()).collect();
+        Ok(claim_with_witness(&runs, sentence.span).unwrap_or(Claim::Plain(formula)))
     }
 
     pub(super) fn subject_of(&mut self, entity: Entity, span: Span) -> Checked<Subject> {
@@ -207,23 +203,20 @@ impl Checker<'_> {
     }
 }
 
-fn is_named(binder: &Binder) -> bool {
-    binder.var.name != "_"
-}
-
-fn claim_with_witness(run: &Run, span: Span) -> Claim {
-    let body = if run.quantifier == Quantifier::Forall { run.body.negated() } else { run.body.clone() };
-    let mut formula =
-        if run.guards.is_empty() { body } else { Term::all([run.guards.clone(), vec![body]].concat(), span) };
-    let (named, unnamed): (Vec<Binder>, Vec<Binder>) = run.binders.iter().cloned().partition(is_named);
+/// The claim of a leading run of like quantifiers; none if they name no variable.
+fn claim_with_witness(runs: &[&Run], span: Span) -> Option<Claim> {
+    let (last, binders) = (runs.last()?, runs.iter().flat_map(|run| &run.binders));
+    let (named, unnamed): (Vec<Binder>, Vec<Binder>) =
+        binders.cloned().partition(|binder| binder.var.name != "_");
+    let is_universal = last.quantifier == Quantifier::Forall;
+    let mut conditions: Vec<Term> = runs.iter().flat_map(|run| &run.guards).cloned().collect();
+    conditions.push(if is_universal { last.body.negated() } else { last.body.clone() });
+    let mut formula = if conditions.len() == 1 { conditions.remove(0) } else { Term::all(conditions, span) };
     if !unnamed.is_empty() {
         formula = Term::formula(TermKind::Exists(unnamed, formula), span);
     }
-    if run.quantifier == Quantifier::Forall {
-        Claim::Counterexample(named, formula)
-    } else {
-        Claim::Example(named, formula)
-    }
+    let claim = if is_universal { Claim::Counterexample } else { Claim::Example };
+    (!named.is_empty()).then(|| claim(named, formula))
 }
 
 /// A distinct name for each track of a set's members, after its variables if it has any.
@@ -249,14 +242,14 @@ fn track_names(set: &Set) -> Vec<String> {
     distinct(names)
 }
 
-/// The names, with primes added to those that repeat an earlier one.
+/// The names, with a prime added to the second of a kind, and a prime and a number to later ones.
 pub fn distinct(names: impl IntoIterator<Item = String>) -> Vec<String> {
-    let mut taken = FxHashSet::default();
-    let primed = |mut name: String| {
-        while !taken.insert(name.clone()) {
-            name.push('\'');
-        }
-        name
+    let mut counts: FxHashMap<String, usize> = FxHashMap::default();
+    let primed = |name: String| match *counts.entry(name.clone()).and_modify(|count| *count += 1).or_insert(0)
+    {
+        0 => name,
+        1 => format!("{name}'"),
+        earlier => format!("{name}'{earlier}"),
     };
     names.into_iter().map(primed).collect()
 }
