@@ -101,6 +101,9 @@ pub(super) fn explore(space: &mut impl Space, levels: &mut [Level], meter: &Mete
         for (index, level) in levels.iter_mut().enumerate() {
             for node in level.len()..space.found(index) {
                 let work = space.expand(index, node, &mut level.next, meter)?;
+                if node % 1024 == 0 {
+                    meter.report_states(space.found(0));
+                }
                 meter.tick(work).inspect_err(|_| meter.report_states(space.found(0)))?;
             }
         }

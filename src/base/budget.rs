@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use super::Diagnostic;
@@ -31,12 +31,15 @@ pub struct Budget {
     started: Instant,
     resident_at_start: usize,
     interrupted: Arc<AtomicBool>,
+    /// The most states that any meter has reported since [`Budget::take_growth`].
+    growth: Arc<AtomicUsize>,
 }
 
 impl Budget {
     pub fn new(limits: Limits) -> Budget {
         let resident_at_start = limits.memory.map_or(0, |_| resident());
-        Budget { limits, started: Instant::now(), resident_at_start, interrupted: Arc::default() }
+        let (interrupted, growth) = Default::default();
+        Budget { limits, started: Instant::now(), resident_at_start, interrupted, growth }
     }
 
     pub fn limits(&self) -> Limits {
@@ -46,6 +49,11 @@ impl Budget {
     /// Setting this flag, from any thread, stops the work at its next check.
     pub fn interruption(&self) -> Arc<AtomicBool> {
         self.interrupted.clone()
+    }
+
+    /// The size of the largest automaton that was under construction since the last call, for a progress line.
+    pub fn take_growth(&self) -> usize {
+        self.growth.swap(0, Ordering::Relaxed)
     }
 
     /// The same limits with the clock started anew and the interruption withdrawn.
@@ -161,6 +169,7 @@ impl Meter {
             return Err(Stop::Abandoned);
         }
         self.budget.check(0)?;
+        self.budget.growth.fetch_max(self.states(), Ordering::Relaxed);
         if let Some(runner) = &self.runner {
             runner.take_turns(self.work())?;
         }

@@ -154,8 +154,9 @@ impl Environment {
         self.index.get_or_insert_default();
     }
 
-    pub fn index(&self) -> Option<&Index> {
-        self.index.as_ref()
+    /// The index of the source that was added last. No more are made.
+    pub fn take_index(&mut self) -> Index {
+        self.index.take().unwrap_or_default()
     }
 
     pub(super) fn new_namespace(&mut self, parent: Place) -> NamespaceId {

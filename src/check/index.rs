@@ -24,7 +24,7 @@ pub struct Index {
     types: FxHashMap<Span, String>,
 }
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Definition {
     pub name: String,
     /// Where the name is declared; none if it is built in.
@@ -86,12 +86,13 @@ impl Checker<'_> {
     /// Notes the type of a variable or a `let` name, as it is bound.
     pub(super) fn index_type(&mut self, name: &ast::Name, meaning: &Meaning) {
         if self.environment.index.is_some() {
-            let text = meaning
-                .declared
-                .as_ref()
-                .map_or_else(|| self.noun(&meaning.sketch, ""), |set| self.type_name(set));
+            let text = self.type_of_meaning(meaning);
             self.environment.index.get_or_insert_default().types.insert(name.span, text);
         }
+    }
+
+    pub(super) fn type_of_meaning(&self, meaning: &Meaning) -> String {
+        meaning.declared.as_ref().map_or_else(|| self.noun(&meaning.sketch, ""), |set| self.type_name(set))
     }
 
     pub(super) fn index_local(&mut self, name: &ast::Name, written_type: String, scope: Span) {

@@ -31,6 +31,14 @@ impl Checker<'_> {
         self.alone(source, family, Self::claim_of)
     }
 
+    /// An expression's declared type, or else its shape in words.
+    pub fn type_text(&mut self, source: &Source) -> Result<String> {
+        self.alone(source, None, |this, expression| {
+            let meaning = this.expression(expression)?;
+            Ok(this.type_of_meaning(&meaning))
+        })
+    }
+
     /// A learner, which is proved total.
     pub fn learner(&mut self, source: &Source) -> Result<Pupil> {
         self.alone(source, None, Self::learner_of)

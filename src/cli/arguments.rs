@@ -66,6 +66,19 @@ Examples:
   foal feed examples/feed/identifiers.foal CommonPrefix examples/feed/orders.txt
   cut -d, -f1 orders.csv | foal feed examples/feed/identifiers.foal Range")]
     Feed(FeedArguments),
+    /// Enter declarations, statements and expressions at a prompt
+    #[command(after_help = "Example:\n  foal repl intervals.foal")]
+    Repl {
+        /// A source file whose declarations to start with
+        file: Option<PathBuf>,
+    },
+    /// Serve an editor by the Language Server Protocol, on standard input and output
+    #[command(after_help = "Example, as the command that the editor starts:\n  foal lsp --timeout 20")]
+    Lsp {
+        /// Some clients pass this; there is no other transport
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// Print a script that completes foal's commands in a shell
     #[command(after_help = "Example:\n  source <(foal completions bash)")]
     Completions { shell: clap_complete::Shell },

@@ -3,12 +3,16 @@
 mod arguments;
 mod compile;
 mod diagnostics;
+mod folders;
 mod import;
 mod json;
 mod learners;
 mod limits;
+mod lsp;
 mod output;
 mod profile;
+mod progress;
+mod repl;
 mod report;
 mod run;
 
@@ -84,9 +88,11 @@ fn execute(arguments: &Arguments) -> Status {
     let mut context =
         Context { session, output: Output::new(), json: arguments.json, status: Status::Success };
     let profile = arguments.profile.then(|| context.session.profile());
+    progress::start(&mut context.session);
     if let Err(Halt::Errors(errors)) = context.command(&arguments.command) {
         context.complain(&errors);
     }
+    drop(progress::erase());
     if let Some(profile) = profile {
         output::to_standard_error(&profile::table(&profile, &context.session.sources));
     }
@@ -103,6 +109,8 @@ impl Context {
             Command::Compile(arguments) => self.compile(arguments),
             Command::Import(arguments) => self.import(arguments),
             Command::Feed(arguments) => self.feed(arguments),
+            Command::Repl { file } => self.repl(file.as_deref()),
+            Command::Lsp { .. } => Ok(lsp::serve(self.session.budget().limits())?),
             Command::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(*shell, &mut Arguments::command(), "foal", &mut script);

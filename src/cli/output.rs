@@ -7,7 +7,7 @@ use std::path::Path;
 
 use anstream::{AutoStream, ColorChoice};
 
-use super::Halt;
+use super::{Halt, progress};
 use crate::base::Diagnostic;
 
 /// Standard output, which has colour on a terminal unless `NO_COLOR` is set.
@@ -17,12 +17,12 @@ pub struct Output {
 
 impl Output {
     pub fn new() -> Output {
-        Output { palette: Palette { has_colour: AutoStream::choice(&io::stdout()) != ColorChoice::Never } }
+        Output { palette: Palette::new(AutoStream::choice(&io::stdout()) != ColorChoice::Never) }
     }
 
     /// Writes text at once, so that a reader sees each result as it is found.
     pub fn write(&mut self, text: &str) -> io::Result<()> {
-        let mut stream = io::stdout().lock();
+        let (_quiet, mut stream) = (progress::erase(), io::stdout().lock());
         stream.write_all(text.as_bytes())?;
         stream.flush()
     }
@@ -43,7 +43,7 @@ impl Output {
 }
 
 /// Gives a file new contents, so that it holds either all of them or all of the old ones.
-fn replace(path: &Path, text: &str) -> io::Result<()> {
+pub fn replace(path: &Path, text: &str) -> io::Result<()> {
     let old = fs::metadata(path).ok();
     if old.as_ref().is_some_and(|old| !old.is_file()) {
         return fs::write(path, text);
@@ -62,6 +62,7 @@ pub fn error_has_colour() -> bool {
 
 /// A failure to write here is ignored, since there is nowhere left to report it.
 pub fn to_standard_error(text: &str) {
+    let _quiet = progress::erase();
     _ = io::stderr().write_all(text.as_bytes());
 }
 
@@ -72,6 +73,18 @@ pub struct Palette {
 }
 
 impl Palette {
+    pub fn new(has_colour: bool) -> Palette {
+        Palette { has_colour }
+    }
+
+    pub fn keyword(self, text: impl Display) -> String {
+        self.paint("35", text)
+    }
+
+    pub fn literal(self, text: impl Display) -> String {
+        self.paint("36", text)
+    }
+
     pub fn good(self, text: impl Display) -> String {
         self.paint("32", text)
     }

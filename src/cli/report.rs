@@ -23,7 +23,7 @@ pub fn plain(outcome: &Outcome, title: &str, palette: Palette) -> String {
         Outcome::Value(Some(value)) if value.to_string() == title => palette.strong(value),
         Outcome::Value(Some(truth @ Value::Bool(_))) => format!("{title} is {}", palette.strong(truth)),
         Outcome::Value(Some(value)) => format!("{title} = {}", palette.strong(value)),
-        Outcome::Set(summary) => set(title, summary, palette),
+        Outcome::Set(summary) => format!("{title}\n  {}", members(summary, palette).join("\n  ")),
         Outcome::Family(analysis) => learners::analysis::family(analysis, title, palette),
         Outcome::Learner(analysis) => learners::analysis::learner(analysis, title, palette),
         Outcome::Run(run) => learners::run::plain(run, title, palette),
@@ -32,23 +32,25 @@ pub fn plain(outcome: &Outcome, title: &str, palette: Palette) -> String {
 }
 
 fn check(title: &str, verdict: &Verdict, palette: Palette) -> String {
-    let (mark, role) = if verdict.holds {
-        (palette.good("✓"), "example:")
-    } else {
-        (palette.bad("✗"), "counterexample:")
-    };
-    match verdict.witness_text() {
-        Some(witness) => format!("{mark} {title}\n  {} {}", palette.faint(role), palette.strong(witness)),
+    let mark = if verdict.holds { palette.good("✓") } else { palette.bad("✗") };
+    match witness(verdict, palette) {
+        Some(witness) => format!("{mark} {title}\n  {witness}"),
         None => format!("{mark} {title}"),
     }
 }
 
-fn set(title: &str, summary: &Summary, palette: Palette) -> String {
+pub fn witness(verdict: &Verdict, palette: Palette) -> Option<String> {
+    let role = if verdict.holds { "example:" } else { "counterexample:" };
+    Some(format!("{} {}", palette.faint(role), palette.strong(verdict.witness_text()?)))
+}
+
+/// A line with a set's first members, and one with its sizes.
+pub fn members(summary: &Summary, palette: Palette) -> [String; 2] {
     let mut members: Vec<String> = summary.first.iter().map(Value::to_string).collect();
     if summary.size != Some(members.len().into()) {
         members.push("…".to_owned());
     }
     let size = summary.size.as_ref().map_or("infinite".to_owned(), |size| counted(size, "member"));
     let figures = palette.faint(format!("{size}, {}", counted(summary.states, "state")));
-    format!("{title}\n  {}\n  {figures}", palette.strong(format!("{{{}}}", members.join(", "))))
+    [palette.strong(format!("{{{}}}", members.join(", "))), figures]
 }

@@ -68,7 +68,8 @@ impl Session {
     /// assert_eq!((summary.size, summary.states), (Some(256u32.into()), 9));
     /// ```
     pub fn execute(&mut self, statement: &Statement) -> Result<Outcome> {
-        self.outcome(statement).map_err(|error| error.at(statement.span))
+        self.during(statement.span, |session| session.outcome(statement))
+            .map_err(|error| error.at(statement.span))
     }
 
     fn outcome(&mut self, statement: &Statement) -> Result<Outcome> {

@@ -15,30 +15,34 @@
 //!
 //! Deeply nested programs need a deep stack: run those inside [`with_large_stack`].
 
+mod editor;
 mod execute;
 mod family;
 mod feed;
 mod files;
 mod import;
 mod profile;
+mod progress;
 mod services;
 mod sources;
 
 use std::sync::Arc;
 
+pub use editor::completions;
 pub use execute::{Outcome, Summary};
 pub use feed::Feed;
 pub use files::{Disk, Files, read_text, unreadable};
 pub use profile::{Cost, Profile};
+pub use progress::{Activity, Progress};
 use services::Services;
 pub use sources::Sources;
 
 use crate::base::{Budget, Diagnostic, Limits, Result, Shape, State, Table};
-use crate::check::{Checker, Environment, Index};
+use crate::check::{Checker, Environment};
 pub use crate::check::{Program, Purpose, Source, Verdict};
 use crate::ir::{Family, Pupil, Subject};
 use crate::learning::limit::RunOptions;
-use crate::logic::Solver;
+use crate::logic::{Observer, Solver};
 
 /// How statements are executed.
 #[derive(Clone, Debug, Default)]
@@ -53,6 +57,8 @@ pub struct Session {
     environment: Environment,
     solver: Solver,
     options: Options,
+    observer: Option<Arc<dyn Observer>>,
+    progress: Option<Arc<Progress>>,
 }
 
 impl Default for Session {
@@ -65,7 +71,14 @@ impl Session {
     /// The clock of the time limit starts here. All files come in through `files`.
     pub fn new(options: Options, files: impl Files + 'static) -> Session {
         let solver = Solver::new(Budget::new(options.limits));
-        Session { sources: Sources::new(files), environment: Environment::default(), solver, options }
+        Session {
+            sources: Sources::new(files),
+            environment: Environment::default(),
+            solver,
+            options,
+            observer: None,
+            progress: None,
+        }
     }
 
     /// The limits as they run, with the flag that interrupts the work.
@@ -90,17 +103,17 @@ impl Session {
     /// Records from now on what each subformula costs.
     pub fn profile(&mut self) -> Arc<Profile> {
         let profile = Arc::new(Profile::default());
-        self.solver.observe(profile.clone());
+        self.observe(profile.clone());
         profile
     }
 
-    /// Keeps from now on an index of the names in the source that was loaded last.
-    pub fn keep_index(&mut self) {
-        self.environment.keep_index();
-    }
-
-    pub fn index(&self) -> Option<&Index> {
-        self.environment.index()
+    /// Adds an observer to those that the solver has.
+    fn observe(&mut self, observer: Arc<dyn Observer>) {
+        let all = match self.observer.take() {
+            Some(earlier) => Arc::new(progress::Both([earlier, observer])),
+            None => observer,
+        };
+        self.solver.observe(self.observer.insert(all).clone());
     }
 
     /// Loads a text and executes its statements. Its declarations stay for later calls.

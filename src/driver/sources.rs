@@ -2,6 +2,7 @@
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 
@@ -24,6 +25,7 @@ pub struct Sources {
     /// The latest reading of each file, by its identity.
     opened: FxHashMap<PathBuf, FileId>,
     standard: FxHashMap<&'static str, FileId>,
+    shelf: Shelf,
 }
 
 struct Entry {
@@ -40,6 +42,7 @@ impl Sources {
             entries: Vec::new(),
             opened: FxHashMap::default(),
             standard: FxHashMap::default(),
+            shelf: Shelf::default(),
         }
     }
 
@@ -90,7 +93,7 @@ impl Sources {
                 return self.open(&self.resolve(path)).map_err(|error| error.at(path.span));
             }
         };
-        let names = STANDARD_LIBRARY.iter().map(|(name, _)| *name);
+        let names = standard_modules();
         let Some(&(name, text)) = STANDARD_LIBRARY.iter().find(|(known, _)| **known == *name.text) else {
             let hint = match closest(&name.text, names.clone()) {
                 Some(similar) => format!("did you mean `{similar}`?"),
@@ -110,6 +113,7 @@ impl Sources {
 
     fn push(&mut self, name: String, folder: PathBuf, text: &str, is_standard: bool) -> Source {
         let source = Source { file: FileId(self.entries.len() as u32), text: text.into(), is_standard };
+        self.shelf.0.lock().unwrap_or_else(PoisonError::into_inner).push((name.clone(), source.clone()));
         self.entries.push(Entry { name, folder, source: source.clone() });
         source
     }
@@ -129,23 +133,48 @@ impl Sources {
 
     /// The line, from 1, on which a span starts.
     pub fn line(&self, span: Span) -> usize {
-        self.source(span.file).text.bytes().take(span.start as usize).filter(|&byte| byte == b'\n').count()
-            + 1
+        line(&self.source(span.file).text, span)
     }
 
     /// The text of a span on one line, without comments, and cut short after `width` characters.
     pub fn excerpt(&self, span: Span, width: usize) -> String {
-        let text = self.source(span.file).text.get(span.range()).unwrap_or_default();
-        let (mut line, mut end) = (String::new(), 0);
-        for (_, range) in syntax::tokens(text).filter(|(token, _)| *token != Token::Comment).take(width + 1) {
-            line.push_str(if range.start > end && end > 0 { " " } else { "" });
-            line.push_str(&text[range.clone()]);
-            end = range.end;
-        }
-        if line.chars().nth(width).is_some() {
-            line.chars().take(width - 1).chain(['…']).collect()
-        } else {
-            line
-        }
+        excerpt(&self.source(span.file).text, span, width)
+    }
+
+    pub(super) fn shelf(&self) -> Shelf {
+        self.shelf.clone()
+    }
+}
+
+/// The name and the text of each source, which another thread can read while more are added.
+#[derive(Clone, Default)]
+pub(super) struct Shelf(Arc<Mutex<Vec<(String, Source)>>>);
+
+impl Shelf {
+    pub fn get(&self, file: FileId) -> Option<(String, Source)> {
+        self.0.lock().ok()?.get(file.0 as usize).cloned()
+    }
+}
+
+pub(super) fn standard_modules() -> impl Iterator<Item = &'static str> + Clone {
+    STANDARD_LIBRARY.iter().map(|(name, _)| *name)
+}
+
+pub(super) fn line(text: &str, span: Span) -> usize {
+    text.bytes().take(span.start as usize).filter(|&byte| byte == b'\n').count() + 1
+}
+
+pub(super) fn excerpt(text: &str, span: Span, width: usize) -> String {
+    let text = text.get(span.range()).unwrap_or_default();
+    let (mut line, mut end) = (String::new(), 0);
+    for (_, range) in syntax::tokens(text).filter(|(token, _)| *token != Token::Comment).take(width + 1) {
+        line.push_str(if range.start > end && end > 0 { " " } else { "" });
+        line.push_str(&text[range.clone()]);
+        end = range.end;
+    }
+    if line.chars().nth(width).is_some() {
+        line.chars().take(width - 1).chain(['…']).collect()
+    } else {
+        line
     }
 }

@@ -24,7 +24,7 @@ pub use cut::{Piece, Role, cut};
 pub(crate) use expression::parse_integer;
 pub use nesting::is_incomplete;
 pub use print::{print_expression, print_item};
-pub use token::{RESERVED, Token, tokens};
+pub use token::{ITEMS, RESERVED, Token, tokens};
 
 use crate::base::{Diagnostic, FileId, Result, Span, Word};
 use ast::{Datum, Expr, ExprKind, Item};

@@ -7,7 +7,7 @@ use logos::Logos;
 /// The words that start a declaration.
 pub(super) const DECLARATIONS: &[&str] = RESERVED.split_at(8).0;
 /// The words that start an item.
-pub(super) const ITEMS: &[&str] = RESERVED.split_at(15).0;
+pub const ITEMS: &[&str] = RESERVED.split_at(15).0;
 
 /// The words that cannot be names.
 #[rustfmt::skip]

@@ -177,9 +177,10 @@ fn checking_a_file_proves_the_learners_that_nothing_uses() {
 fn the_index_knows_declarations_types_and_scopes() {
     let text = "/// Bits.\ntype Bin = re\"[01]*\"\npred p(x: Bin) = let y = succ(x) in y in Bin\nshow oops";
     let mut session = session_with(&[]);
-    session.keep_index();
-    assert!(session.run(text).is_err());
-    let (index, offset) = (session.index().unwrap(), |needle: &str| text.rfind(needle).unwrap() as u32);
+    let source = session.sources.add("main.foal", text);
+    let (index, errors) = session.inspect(&source);
+    assert_eq!(errors.len(), 1);
+    let offset = |needle: &str| text.rfind(needle).unwrap() as u32;
     let definition = |needle: &str| &index.at(offset(needle)).unwrap().1;
 
     assert_eq!(

@@ -1,8 +1,10 @@
 //! The integration tests, as one binary.
 
-mod sequences;
 mod check;
 mod cli;
 mod layers;
+mod lsp;
+mod sequences;
 mod syntax;
+mod terminal;
 mod walnut;
