@@ -9,5 +9,6 @@ pub mod formats;
 pub mod ir;
 pub mod learning;
 pub mod logic;
+pub mod plain;
 pub mod syntax;
 pub mod walnut;

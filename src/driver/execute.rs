@@ -3,11 +3,11 @@
 use num_bigint::BigUint;
 
 use super::Session;
-use crate::base::{Diagnostic, Result, Value};
+use crate::base::{Diagnostic, Meter, Result, Value};
 use crate::check::{Verdict, distinct};
 use crate::ir::{Claim, Set, Statement, StatementKind, Subject};
 use crate::learning::limit::{self, FamilyAnalysis, LearnerAnalysis, Run, Verification};
-use crate::logic::Solver;
+use crate::logic::{Relation, Solver};
 
 /// What a statement found.
 #[derive(Clone, Debug)]
@@ -40,6 +40,14 @@ pub struct Summary {
 
 impl Summary {
     pub const SHOWN: usize = 10;
+
+    pub fn of(relation: &Relation, meter: &Meter) -> Result<Summary> {
+        let mut members = relation.members();
+        let first = std::iter::from_fn(|| members.next(meter).transpose())
+            .take(Summary::SHOWN)
+            .collect::<Result<_>>()?;
+        Ok(Summary { size: relation.size(meter)?, first, states: relation.states(meter)? })
+    }
 }
 
 impl Outcome {
@@ -96,12 +104,7 @@ impl Session {
 
     /// A closed set's size, first members and DFA size.
     pub fn summary(&mut self, set: &Set) -> Result<Summary> {
-        let relation = self.solver.relation(set)?;
-        let (meter, mut members) = (self.solver.meter(), relation.members());
-        let first = std::iter::from_fn(|| members.next(meter).transpose())
-            .take(Summary::SHOWN)
-            .collect::<Result<_>>()?;
-        Ok(Summary { size: relation.size(meter)?, first, states: relation.states(meter)? })
+        Summary::of(&self.solver.relation(set)?, self.solver.meter())
     }
 }
 

@@ -9,12 +9,13 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("syntax", &["base"]),
     ("ir", &["base"]),
     ("automata", &["base"]),
+    ("plain", &["base", "ir"]),
     ("formats", &["base"]),
     ("check", &["base", "syntax", "ir"]),
     ("logic", &["base", "ir", "automata"]),
     ("walnut", &["base", "syntax", "formats"]),
     ("learning", &["base", "ir", "automata", "logic"]),
-    ("driver", &["base", "syntax", "ir", "check", "logic", "learning", "formats", "walnut"]),
+    ("driver", &["base", "syntax", "ir", "check", "logic", "plain", "learning", "formats", "walnut"]),
     ("cli", &["base", "syntax", "ir", "check", "learning", "formats", "walnut", "driver"]),
 ];
 

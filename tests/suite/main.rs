@@ -2,6 +2,7 @@
 
 mod check;
 mod cli;
+mod differential;
 mod layers;
 mod lsp;
 mod sequences;
