@@ -225,7 +225,10 @@ impl Checker<'_> {
         span: Span,
     ) -> Checked<Vec<Term>> {
         if types.len() != values.len() {
-            return Err(wrong_count(self.environment.text(callee), types.len(), values.len(), span));
+            let (name, count) = (self.environment.text(callee), types.len());
+            let written = types.map(|set| self.type_name(set)).collect::<Vec<_>>().join(", ");
+            return Err(wrong_count(name, count, values.len(), span)
+                .map(|error| error.hint(format!("it is called as `{name}({written})`"))));
         }
         let mut terms = Vec::new();
         for (expected, value) in types.zip(values) {

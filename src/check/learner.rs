@@ -10,7 +10,7 @@ use super::types::{bounded_sets, part};
 use super::{Checked, Checker, Failure, Verdict};
 use crate::base::{Diagnostic, Span};
 use crate::ir::{Binder, Family, Field, Function, Id, Learner, Pupil, Set, Term, TermKind};
-use crate::syntax::ast::{self, DeclarationKind, MemberKind};
+use crate::syntax::ast::{self, DeclarationKind, ExprKind, MemberKind};
 
 impl Checker<'_> {
     pub(super) fn learner_declaration(
@@ -56,7 +56,8 @@ impl Checker<'_> {
                 let claim = self.claim_of(sentence)?;
                 let verdict = self.oracle.decide(&claim).map_err(|error| error.at(sentence.span))?;
                 let message = format!("`{}` cannot be used, because this requirement fails", learner.name);
-                self.required(verdict, message, member.span)?;
+                let error = Diagnostic::error(message).at(member.span);
+                required(verdict, self.documentation(sentence).into_iter().fold(error, Diagnostic::note))?;
             }
             MemberKind::Declaration(declaration) => {
                 let names = declared_names(declaration);
@@ -103,17 +104,25 @@ impl Checker<'_> {
         Ok(term)
     }
 
-    fn required(&self, verdict: Option<Verdict>, message: String, span: Span) -> Checked<()> {
-        let Some(verdict @ Verdict { holds: false, .. }) = verdict else { return Ok(()) };
-        let witness = verdict.witness_text().map(|witness| format!("it fails for {witness}"));
-        Err(Failure::Unmet(witness.into_iter().fold(Diagnostic::error(message).at(span), Diagnostic::note)))
+    /// What the doc comment of the predicate that a sentence names says.
+    fn documentation(&self, sentence: &ast::Expr) -> Option<String> {
+        let name = match &sentence.kind {
+            ExprKind::Index(head, _) | ExprKind::Call(head, _) => return self.documentation(head),
+            ExprKind::Name(name) => name,
+            _ => return None,
+        };
+        let symbol = self.environment.find(self.place, name)?;
+        let Body::Parsed(declaration) = &self.environment.declarations[symbol.declaration.0].body else {
+            return None;
+        };
+        Some(format!("`{name}`: {}", declaration.doc.as_ref()?))
     }
 
     pub(super) fn require_learnable(&mut self, family: &Arc<Family>, span: Span) -> Checked<()> {
         let claim = self.learnable(family, span)?;
         let verdict = self.oracle.decide(&claim).map_err(|error| error.at(span))?;
         let message = format!("`{}` is not learnable: one of its languages has no tell-tale", family.name);
-        self.required(verdict, message, span).map_err(Failure::firm)
+        required(verdict, Diagnostic::error(message).at(span)).map_err(Failure::firm)
     }
 
     /// The languages of `other` must be comparable with those of `family`.
@@ -181,6 +190,13 @@ impl Checker<'_> {
         let meaning = self.value_of(entity, learner.span)?;
         self.set(&meaning)
     }
+}
+
+/// Fails with `error`, and the witness, if a requirement is known to be false.
+fn required(verdict: Option<Verdict>, error: Diagnostic) -> Checked<()> {
+    let Some(verdict @ Verdict { holds: false, .. }) = verdict else { return Ok(()) };
+    let witness = verdict.witness_text().map(|witness| format!("it fails for {witness}"));
+    Err(Failure::Unmet(witness.into_iter().fold(error, Diagnostic::note)))
 }
 
 /// A learner's members in the order of their checking. The round sees them all, wherever it is written.

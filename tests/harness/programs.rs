@@ -76,9 +76,7 @@ struct Refusal {
 fn run(path: &Path, files: impl Files + 'static) -> Result<Vec<(usize, Outcome)>, Refusal> {
     // The limits only keep a fault from stalling the whole suite.
     let limits = Limits { timeout: Some(Duration::from_secs(300)), memory: Some(4 << 30), threads: 1 };
-    let mut options = Options::default();
-    options.limits = limits;
-    let mut session = Session::new(options, files);
+    let mut session = Session::new(Options { limits, ..Options::default() }, files);
     let mut execute = || -> Result<_, Diagnostic> {
         let source = session.sources.open(path)?;
         let program = session.load(&source, Purpose::Run).map_err(|mut errors| errors.remove(0))?;
