@@ -13,7 +13,7 @@ use crate::base::{Diagnostic, EnumShape, FileId, Numeration, Result, Shape, Span
 use crate::ir::{Binder, Family, Function, Id, Pupil, Sequence, Set};
 use crate::syntax::{self, ast};
 
-/// Everything declared so far. It outlives a [`Checker`], so that a prompt can add to it line by line.
+/// Everything declared so far. It outlives a checker, so that a prompt can add to it line by line.
 pub struct Environment {
     namespaces: Vec<Namespace>,
     pub(super) declarations: Vec<Declared>,
