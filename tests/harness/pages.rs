@@ -8,8 +8,10 @@
 //! | `output`, straight after one of these | be what that printed |
 //! | `console` | hold lines `$ foal ...`, each followed by what it prints |
 //!
-//! In what is printed, a line `...` stands for any lines.
+//! In what is printed, a line `...` stands for any lines. A picture `![text](FILE 'foal ...')` must be what
+//! the command in its title prints. With `UPDATE_DOCS=1`, what differs is rewritten instead.
 
+use std::fs;
 use std::io::Write;
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -19,52 +21,88 @@ use libtest_mimic::Failed;
 const FOAL: &str = env!("CARGO_BIN_EXE_foal");
 
 pub fn test(path: &Path) -> Result<(), Failed> {
-    let (mut program, mut printed) = (String::new(), None);
-    for (kind, body) in blocks(&std::fs::read_to_string(path)?) {
-        match (kind.split(' ').collect::<Vec<_>>().as_slice(), printed.take()) {
-            (["foal", flags @ ..], _) => {
-                let mut command = Command::new(FOAL);
-                command.args(["run", "-"]);
-                let (is_continued, is_error) = (flags.contains(&"continued"), flags.contains(&"error"));
-                if is_continued {
-                    command.args(["-e", &body]);
-                }
-                let (status, text) = run(&mut command, if is_continued { &program } else { &body })?;
-                if (status > 1) != is_error {
-                    return Err(format!("exit status {status} for\n{body}\n{text}").into());
-                }
-                if !is_error {
-                    program = if is_continued { program + &body } else { body };
-                }
-                printed = Some(text);
+    let page = fs::read_to_string(path)?;
+    let (mut lines, mut updated, mut snippets) = (page.lines(), String::new(), Snippets::default());
+    while let Some(line) = lines.next() {
+        updated = updated + line + "\n";
+        if let Some(kind) = line.strip_prefix("```") {
+            let body = lines.by_ref().take_while(|line| *line != "```").map(|line| format!("{line}\n"));
+            updated = updated + &snippets.block(kind.trim(), body.collect())? + "```\n";
+        } else if let Some((file, command)) = picture(line) {
+            let (file, drawn) = (path.with_file_name(file), shell(command)?);
+            if fs::read_to_string(&file).ok().as_ref() != Some(&drawn) {
+                may_update(format!("{} is not what `{command}` prints", file.display()))?;
+                fs::write(file, drawn)?;
             }
-            (["output"], Some(text)) => compare(&body, &text)?,
-            (["output"], None) => return Err(format!("no program comes before this output:\n{body}").into()),
-            (["console"], _) => console(&body)?,
-            _ => {}
         }
     }
+    if !updated.lines().eq(page.lines()) {
+        may_update("a block is not closed".to_owned())?;
+        fs::write(path, updated)?;
+    }
     Ok(())
 }
 
-/// The fenced blocks, each with the words after its opening fence.
-fn blocks(page: &str) -> Vec<(&str, String)> {
-    let (mut lines, mut blocks) = (page.lines(), Vec::new());
-    while let Some(kind) = lines.find_map(|line| line.strip_prefix("```")) {
-        let body = lines.by_ref().take_while(|line| *line != "```").map(|line| format!("{line}\n"));
-        blocks.push((kind.trim(), body.collect()));
-    }
-    blocks
+#[derive(Default)]
+struct Snippets {
+    /// What a block `foal continued` continues.
+    program: String,
+    /// By the block before, if it was a program.
+    printed: Option<String>,
 }
 
-fn console(body: &str) -> Result<(), Failed> {
-    for step in format!("\n{body}").split("\n$ ").skip(1) {
+impl Snippets {
+    /// Tests a block, and gives what it should hold.
+    fn block(&mut self, kind: &str, body: String) -> Result<String, Failed> {
+        match (kind.split(' ').collect::<Vec<_>>().as_slice(), self.printed.take()) {
+            (["foal", flags @ ..], _) => self.program(flags, &body).map(|()| body),
+            (["output"], Some(text)) => compare(&body, &text),
+            (["output"], None) => Err(format!("no program comes before this output:\n{body}").into()),
+            (["console"], _) => console(&body),
+            _ => Ok(body),
+        }
+    }
+
+    fn program(&mut self, flags: &[&str], body: &str) -> Result<(), Failed> {
+        let mut command = Command::new(FOAL);
+        command.args(["run", "-"]);
+        let (is_continued, is_error) = (flags.contains(&"continued"), flags.contains(&"error"));
+        if is_continued {
+            command.args(["-e", body]);
+        }
+        let (status, text) = run(&mut command, if is_continued { &self.program } else { body })?;
+        if (status > 1) != is_error {
+            return Err(format!("exit status {status} for\n{body}\n{text}").into());
+        }
+        if !is_error {
+            self.program = if is_continued { format!("{}{body}", self.program) } else { body.to_owned() };
+        }
+        self.printed = Some(text);
+        Ok(())
+    }
+}
+
+/// The file and the command of a picture that foal makes.
+fn picture(line: &str) -> Option<(&str, &str)> {
+    let (_, target) = line.strip_prefix("![")?.strip_suffix("')")?.split_once("](")?;
+    target.split_once(" '").filter(|(_, command)| command.starts_with("foal "))
+}
+
+fn console(body: &str) -> Result<String, Failed> {
+    if !body.starts_with("$ ") {
+        return Err(format!("this does not start with a command:\n{body}").into());
+    }
+    let step = |step: &str| {
         let (line, expected) = step.split_once('\n').unwrap_or((step, ""));
-        let script = format!("exec 2>&1; foal() {{ \"$0\" \"$@\"; }}; {line}");
-        let (_, text) = run(Command::new("sh").args(["-c", &script, FOAL]), "")?;
-        compare(expected, &text)?;
-    }
-    Ok(())
+        Ok(format!("$ {line}\n{}", compare(expected, &shell(line)?)?))
+    };
+    body.replace("\n$ ", "\n\n$ ")[2..].split("\n$ ").map(step).collect()
+}
+
+/// All that a command line prints.
+fn shell(line: &str) -> Result<String, Failed> {
+    let script = format!("exec 2>&1; foal() {{ \"$0\" \"$@\"; }}; {line}");
+    Ok(run(Command::new("sh").args(["-c", &script, FOAL]), "")?.1)
 }
 
 /// The exit status, and all that was printed.
@@ -83,13 +121,24 @@ fn run(command: &mut Command, input: &str) -> Result<(i32, String), Failed> {
     ))
 }
 
-fn compare(expected: &str, printed: &str) -> Result<(), Failed> {
+/// Gives what the page should say.
+fn compare(expected: &str, printed: &str) -> Result<String, Failed> {
     let [wanted, found] =
         [expected, printed].map(|text| text.trim_end().lines().map(str::trim_end).collect::<Vec<_>>());
     if matches(&wanted, &found) {
-        Ok(())
-    } else {
-        Err(format!("the page says\n{expected}\nbut foal prints\n{printed}").into())
+        return Ok(expected.to_owned());
+    }
+    may_update(format!("the page says\n{expected}\nbut foal prints\n{printed}"))?;
+    Ok(found.iter().map(|line| format!("{line}\n")).collect())
+}
+
+fn may_update(difference: String) -> Result<(), Failed> {
+    match std::env::var_os("UPDATE_DOCS") {
+        Some(_) => Ok(()),
+        None => {
+            Err(format!("{difference}\nIf foal is right, run `UPDATE_DOCS=1 cargo test --test harness .md`")
+                .into())
+        }
     }
 }
 
