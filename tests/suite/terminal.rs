@@ -107,6 +107,8 @@ fn the_prompt_shows_redefines_and_survives_errors() {
     assert!(terminal.enter("const k = nothing").contains("`nothing`"));
     assert_eq!(terminal.enter("(k, twice)"), "(5, 2)");
     assert!(terminal.enter("(1,\r\r").contains("error"));
+    assert!(terminal.enter("let k = 3").contains("`const n = 3`"));
+    assert!(terminal.enter("help").contains(":load"));
     assert_eq!(terminal.enter("check k = 1"), "✗ k = 1");
     terminal.press("\x04");
     assert_eq!(terminal.status(), Some(0));

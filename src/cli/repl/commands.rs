@@ -64,7 +64,7 @@ impl Repl<'_> {
         (command.action)(self, argument.trim())
     }
 
-    fn definition(&mut self, name: &str) -> Option<Definition> {
+    pub(super) fn definition(&mut self, name: &str) -> Option<Definition> {
         self.context.session.definitions().into_iter().find(|definition| definition.name == name)
     }
 }

@@ -87,11 +87,20 @@ impl Repl<'_> {
         if let Some(command) = entry.strip_prefix(':') {
             return self.command(command);
         }
+        if matches!(entry, "help" | "quit" | "exit") && self.definition(entry).is_none() {
+            return self.command(if entry == "help" { "help" } else { "quit" });
+        }
         match syntax::tokens(entry).find(|(token, _)| *token != Token::Comment) {
             None => Ok(()),
             Some((_, first)) if syntax::ITEMS.contains(&&entry[first.clone()]) => {
                 let source = self.context.session.sources.add("<input>", entry);
                 self.run(&source)
+            }
+            Some((_, first)) if &entry[first.clone()] == "let" && !has_keyword(entry, "in") => {
+                let error = Diagnostic::error("`let` names a value only within an expression");
+                Err(error
+                    .hint("declare it: `const n = 3`, `fn w: Bin = \"01\"` or `type S = {\"0\"}`")
+                    .into())
             }
             Some(_) => self.show(entry),
         }
@@ -126,6 +135,10 @@ impl Repl<'_> {
         }
         Ok(())
     }
+}
+
+fn has_keyword(entry: &str, keyword: &str) -> bool {
+    syntax::tokens(entry).any(|(_, range)| &entry[range] == keyword)
 }
 
 /// Whether an entry goes on in the next line. A command's argument may be a path, which no rule fits.
