@@ -4,6 +4,7 @@ mod check;
 mod cli;
 mod differential;
 mod layers;
+mod learners;
 mod lsp;
 mod sequences;
 mod syntax;
