@@ -5,6 +5,7 @@
 //! the typed program is lowered once, and used again by renaming.
 
 mod arithmetic;
+mod extreme;
 mod formulas;
 mod sets;
 mod terms;

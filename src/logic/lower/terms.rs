@@ -1,5 +1,6 @@
 //! Terms as their graphs: formulas that say which value they have.
 
+use super::extreme::End;
 use super::{Place, Scope, Template};
 use crate::base::{Result, Shape, Value, Word};
 use crate::ir::{Function, Set, Term, TermKind};
@@ -169,17 +170,19 @@ impl Solver {
             let value = self.select(term, set)?;
             return value.map_or(Ok(Formula::truth(false)), |value| self.is_value(result, &value));
         }
-        let (tracks, is_member) = self.some_member(set)?;
-        let other = Place::new(&tracks, &set.element);
-        let beats = match term.kind {
-            TermKind::Min(_) => self.less(other, result),
-            TermKind::Max(_) => self.less(result, other),
-            _ => !self.equal(other, result),
-        };
-        let rival = self.store().and([is_member, beats]);
-        let conditions =
-            [self.is_well_formed(result), self.member(set, result)?, !self.store().exists(&tracks, rival)];
-        Ok(self.store().and(conditions))
+        let conditions = [self.is_well_formed(result), self.member(set, result)?];
+        let candidates = self.store().and(conditions);
+        Ok(match term.kind {
+            TermKind::Min(_) => self.best(End::Least, candidates, result.tracks, result),
+            TermKind::Max(_) => self.best(End::Greatest, candidates, result.tracks, result),
+            _ => {
+                let (tracks, is_member) = self.some_member(set)?;
+                let conditions = [is_member, !self.equal(Place::new(&tracks, &set.element), result)];
+                let rival = self.store().and(conditions);
+                let has_rival = self.store().exists(&tracks, rival);
+                self.store().and([candidates, !has_rival])
+            }
+        })
     }
 
     /// The same for a closed set, read off its automaton.
