@@ -1,10 +1,11 @@
 //! Rounds a second of the paper's learners and the library's: `cargo bench --bench learners`.
 //!
-//! Each learner reads random words of its target, of up to 16 letters. The exit status is 1 if a target is missed.
+//! Each learner reads random words of its target, of up to 16 letters. Times are CPU times.
+//! The exit status is 1 if a target is missed.
 
 use std::process::ExitCode;
-use std::time::Instant;
 
+use cpu_time::ProcessTime;
 use fastrand::Rng;
 use foal::base::Value;
 use foal::driver::Session;
@@ -68,12 +69,12 @@ fn main() -> ExitCode {
 
 /// The seconds to prove and compile a learner, and those for each of so many parts of the text.
 fn time(file: &str, learner: &str, words: &[Value], parts: usize) -> (f64, Vec<f64>) {
-    let (started, mut session) = (Instant::now(), Session::default());
+    let (started, mut session) = (ProcessTime::now(), Session::default());
     session.run(&format!("use learners use \"examples/paper/{file}.foal\"")).expect("the example is valid");
     let mut feed = session.feed(learner).expect("the learner is total");
     let compile = started.elapsed().as_secs_f64();
     let read = |part: &[Value]| {
-        let started = Instant::now();
+        let started = ProcessTime::now();
         for word in part {
             feed.datum(Some(word.clone())).expect("the word is in the domain");
         }

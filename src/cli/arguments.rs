@@ -64,7 +64,7 @@ Examples:
     #[command(after_help = "\
 Examples:
   foal feed examples/feed/identifiers.foal CommonPrefix examples/feed/orders.txt
-  cut -d, -f1 orders.csv | foal feed examples/feed/identifiers.foal Range")]
+  cut -d: -f2 connections.log | foal feed examples/feed/ports.foal Range")]
     Feed(FeedArguments),
     /// Enter declarations, statements and expressions at a prompt
     #[command(after_help = "Example:\n  foal repl intervals.foal")]
