@@ -38,6 +38,7 @@ pub use module::{Program, Purpose};
 use scope::Locals;
 pub use scope::closest;
 pub use statement::distinct;
+pub use statement::track_names;
 
 use crate::base::{Diagnostic, FileId, Meter, Numeration, Result, Shape, Table, Value, counted};
 use crate::ir::{Claim, Learner, Term};

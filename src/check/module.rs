@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::environment::{Body, DeclarationId, Entity, NamespaceId, Place};
 use super::{Checked, Checker, Failure, Source, with_stack};
 use crate::base::{Diagnostic, Severity, Span};
-use crate::ir::{Statement, Subject};
+use crate::ir::{Family, Statement, Subject};
 use crate::syntax::{self, Role, ast};
 
 /// What is wanted of a file.
@@ -28,6 +28,8 @@ pub struct Program {
     pub statements: Vec<Statement>,
     /// The declarations to be compiled, for [`Purpose::Check`].
     pub definitions: Vec<Subject>,
+    /// The families that it declares without compile-time parameters.
+    pub families: Vec<Arc<Family>>,
 }
 
 /// The errors of one run, each reported once.
@@ -137,7 +139,11 @@ impl Checker<'_> {
         purpose: Purpose,
         program: &mut Program,
     ) -> Checked<()> {
-        let outcome = match self.check_declared(id) {
+        let declared = self.check_declared(id);
+        if let Ok(Entity::Family(family)) = &declared {
+            program.families.push(family.clone());
+        }
+        let outcome = match declared {
             Ok(Entity::Generic(_, declaration)) => self.resolve_declaration(&declaration),
             Err(Failure::Unmet(_)) | Ok(_) if purpose != Purpose::Check => Ok(()),
             Ok(Entity::Sequence(_)) => Ok(()),

@@ -228,7 +228,7 @@ fn claim_with_witness(runs: &[&Run], span: Span) -> Option<Claim> {
 }
 
 /// A distinct name for each track of a set's members, after its variables if it has any.
-fn track_names(set: &Set) -> Vec<String> {
+pub fn track_names(set: &Set) -> Vec<String> {
     let variables: Vec<(&str, &Shape)> = match &set.kind {
         SetKind::Comprehension(binders, _) => {
             binders.iter().map(|binder| (&*binder.var.name, &binder.var.shape)).collect()

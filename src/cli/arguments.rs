@@ -8,6 +8,7 @@ use super::compile::CompileArguments;
 use super::import::ImportArguments;
 use super::learners::{FeedArguments, RunArguments};
 use super::limits::LimitArguments;
+use super::queries::LearnArguments;
 
 /// First-order automata and learners: decide formulas, compile them to minimal DFAs, run and verify learners.
 #[derive(Parser)]
@@ -66,6 +67,15 @@ Examples:
   foal feed examples/feed/identifiers.foal CommonPrefix examples/feed/orders.txt
   cut -d: -f2 connections.log | foal feed examples/feed/ports.foal Range")]
     Feed(FeedArguments),
+    /// Learn the automaton of a model or an outside program, from queries
+    #[command(after_help = "\
+Examples:
+  foal learn examples/queries/floats.dot --algorithm lstar --trace
+  foal learn --alphabet 1,.,e,- -o floats.svg -- python3 examples/queries/is_float.py
+  foal learn --alphabet a,.,/ --exit-status --separator '' -- git check-ref-format '{}'
+
+A program is sent one word a line, its letters separated by spaces, and answers a line 1 or 0.")]
+    Learn(LearnArguments),
     /// Enter declarations, statements and expressions at a prompt
     #[command(after_help = "Example:\n  foal repl intervals.foal")]
     Repl {
@@ -92,4 +102,7 @@ pub struct Input {
     /// Take the file's declarations, and then execute only this text; may be repeated
     #[arg(short = 'e', long = "eval", value_name = "TEXT", allow_hyphen_values = true)]
     pub texts: Vec<String>,
+    /// Also write one self-contained page with the verdicts, automata and timelines
+    #[arg(long, value_name = "FILE.html")]
+    pub report: Option<PathBuf>,
 }

@@ -17,6 +17,7 @@ pub fn record(outcome: &Outcome) -> serde_json::Value {
         }
         Outcome::Family(analysis) => learners::json::family(analysis),
         Outcome::Learner(analysis) => learners::json::learner(analysis),
+        Outcome::Learn(learning) => super::queries::report::record(learning),
         Outcome::Run(run) => learners::json::run(run),
         Outcome::Verify(verification) => learners::json::verification(verification),
         Outcome::Set(summary) => json!({

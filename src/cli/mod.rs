@@ -10,7 +10,9 @@ mod learners;
 mod limits;
 mod lsp;
 mod output;
+mod page;
 mod profile;
+mod queries;
 mod progress;
 mod repl;
 mod report;
@@ -109,6 +111,7 @@ impl Context {
             Command::Compile(arguments) => self.compile(arguments),
             Command::Import(arguments) => self.import(arguments),
             Command::Feed(arguments) => self.feed(arguments),
+            Command::Learn(arguments) => self.learn(arguments),
             Command::Repl { file } => self.repl(file.as_deref()),
             Command::Lsp { .. } => Ok(lsp::serve(self.session.budget().limits())?),
             Command::Completions { shell } => {

@@ -26,6 +26,7 @@ pub fn plain(outcome: &Outcome, title: &str, palette: Palette) -> String {
         Outcome::Set(summary) => format!("{title}\n  {}", members(summary, palette).join("\n  ")),
         Outcome::Family(analysis) => learners::analysis::family(analysis, title, palette),
         Outcome::Learner(analysis) => learners::analysis::learner(analysis, title, palette),
+        Outcome::Learn(learning) => super::queries::report::plain(learning, title, palette),
         Outcome::Run(run) => learners::run::plain(run, title, palette),
         Outcome::Verify(verification) => learners::verification::plain(verification, title, palette),
     }

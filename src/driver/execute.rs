@@ -2,7 +2,7 @@
 
 use num_bigint::BigUint;
 
-use super::Session;
+use super::{Learning, Session};
 use crate::base::{Diagnostic, Meter, Result, Value};
 use crate::check::{Verdict, distinct};
 use crate::ir::{Claim, Set, Statement, StatementKind, Subject};
@@ -25,6 +25,7 @@ pub enum Outcome {
     /// `analyze` of a learner.
     Learner(LearnerAnalysis),
     Run(Run),
+    Learn(Learning),
     Verify(Verification),
 }
 
@@ -57,7 +58,7 @@ impl Outcome {
             Outcome::Check { verdict, .. } => !verdict.holds,
             Outcome::Run(run) => run.correct == Some(false),
             Outcome::Verify(verification) => matches!(verification.verdict, limit::Verdict::Fails(_)),
-            Outcome::Family(_) | Outcome::Learner(_) => false,
+            Outcome::Family(_) | Outcome::Learner(_) | Outcome::Learn(_) => false,
             Outcome::Value(_) | Outcome::Set(_) => false,
         }
     }
@@ -98,7 +99,9 @@ impl Session {
             StatementKind::Verify { learner, scope } => {
                 Outcome::Verify(limit::verify(&mut self.solver, learner, scope, statement.span)?)
             }
-            _ => return Err(Diagnostic::error("this statement cannot be executed yet")),
+            StatementKind::Learn { set, names, method } => {
+                Outcome::Learn(self.learn_set(set, names, method)?)
+            }
         })
     }
 

@@ -89,7 +89,7 @@ impl Session {
         Ok(None)
     }
 
-    fn set(&mut self, family: &Arc<Family>, expression: &str) -> Result<Set> {
+    pub(super) fn set(&mut self, family: &Arc<Family>, expression: &str) -> Result<Set> {
         match self.subject(expression, Some(family))? {
             Subject::Set(set, _) => Ok(set),
             Subject::Term(_) => Err(Diagnostic::error(format!("the prelude's `{expression}` is not a set"))),

@@ -19,8 +19,10 @@ mod editor;
 mod execute;
 mod family;
 mod feed;
+mod figures;
 mod files;
 mod import;
+mod learn;
 mod profile;
 mod progress;
 mod services;
@@ -31,7 +33,9 @@ use std::sync::Arc;
 pub use editor::completions;
 pub use execute::{Outcome, Summary};
 pub use feed::Feed;
+pub use figures::Figure;
 pub use files::{Disk, Files, read_text, unreadable};
+pub use learn::{Learning, Standing, Strategy};
 pub use profile::{Cost, Profile};
 pub use progress::{Activity, Progress};
 use services::Services;
@@ -98,6 +102,11 @@ impl Session {
     /// Changes how later `run` statements go.
     pub fn set_run_options(&mut self, runs: RunOptions) {
         self.options.runs = runs;
+    }
+
+    /// The limits are fixed when a session is made; the options of runs may change.
+    pub fn runs_mut(&mut self) -> &mut RunOptions {
+        &mut self.options.runs
     }
 
     /// Records from now on what each subformula costs.

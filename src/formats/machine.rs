@@ -18,9 +18,8 @@ pub fn machine_of(table: &Table, meter: &Meter) -> Result<Machine> {
     let sorts = table.shape.tracks();
     let every: Vec<Symbols> = sorts.iter().map(|sort| (0..sort.symbol_count()).collect()).collect();
     check_input_count(column_count(&every))?;
-    let skipped = usize::from(!sorts.iter().any(|sort| matches!(sort, Sort::Number(_))));
     let shown = |column: SmallVec<[u32; 4]>| sorts.iter().zip(column).map(|(s, c)| letter_of(s, c)).collect();
-    let inputs: Vec<Column> = columns(&every).skip(skipped).map(shown).collect();
+    let inputs: Vec<Column> = columns(&every).skip(skipped(&sorts)).map(shown).collect();
     let emitted = table.states.iter().map(|state| u32::from(state.output != 0)).collect();
     let next = missing_transitions(table.states.len(), inputs.len(), meter)?;
     let mut machine = Machine { kind: MachineKind::Dfa, inputs, outputs: Machine::verdicts(), next, emitted };
@@ -28,10 +27,8 @@ pub fn machine_of(table: &Table, meter: &Meter) -> Result<Machine> {
         for edge in &state.edges {
             for column in columns(&edge.label) {
                 meter.tick(10)?;
-                let digits = column.iter().zip(&every);
-                let rank = digits.fold(0, |rank, (&symbol, all)| rank * all.len() + symbol as usize);
-                let Some(input) = rank.checked_sub(skipped) else { continue };
-                let transition = machine.transition(number, input as u32);
+                let Some(input) = input_number(&sorts, column) else { continue };
+                let transition = machine.transition(number, input);
                 if ![MISSING, edge.target].contains(&machine.next[transition]) {
                     return Err(Diagnostic::error("the automaton is not deterministic")
                         .hint("`load` it in a foal file, and `learn` that set"));
@@ -41,6 +38,30 @@ pub fn machine_of(table: &Table, meter: &Meter) -> Result<Machine> {
         }
     }
     Ok(completed(machine, table.states.len()))
+}
+
+/// The inputs of [`machine_of`] that read these tracks of a table, each given from position 0.
+pub fn inputs_of(table: &Table, tracks: &[Vec<u32>]) -> Vec<u32> {
+    let sorts = table.shape.tracks();
+    let length = tracks.iter().filter_map(|track| track.iter().rposition(|&symbol| symbol != 0)).max();
+    let column = |position: usize| tracks.iter().map(move |track| track.get(position).copied().unwrap_or(0));
+    let positions = 0..length.map_or(0, |last| last + 1);
+    let mut word: Vec<u32> =
+        positions.filter_map(|position| input_number(&sorts, column(position))).collect();
+    if table.direction == Direction::Msd {
+        word.reverse();
+    }
+    word
+}
+
+/// Whether the column of zeros is padding alone, and so is no input.
+fn skipped(sorts: &[Sort]) -> usize {
+    usize::from(!sorts.iter().any(|sort| matches!(sort, Sort::Number(_))))
+}
+
+fn input_number(sorts: &[Sort], column: impl IntoIterator<Item = u32>) -> Option<u32> {
+    let rank = sorts.iter().zip(column).fold(0, |rank, (sort, symbol)| rank * sort.symbol_count() + symbol);
+    rank.checked_sub(skipped(sorts) as u32)
 }
 
 pub fn check_input_count(count: usize) -> Result<()> {

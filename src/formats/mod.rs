@@ -15,7 +15,7 @@ mod walnut;
 use std::path::Path;
 
 use crate::base::{Diagnostic, Machine, MachineKind, Meter, Result, Shape, Table};
-pub use machine::{machine_of, table_of};
+pub use machine::{inputs_of, machine_of, table_of};
 pub use picture::{Arrow, Node, Picture};
 use source::Source;
 pub use walnut::{named_numeration, numeration_name};

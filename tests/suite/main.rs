@@ -1,5 +1,8 @@
 //! The integration tests, as one binary.
 
+mod formats;
+mod page;
+mod queries;
 mod check;
 mod cli;
 mod differential;

@@ -17,13 +17,13 @@ pub struct RunArguments {
     /// How a text goes through its target, after any listed data
     #[arg(long, global = true, value_enum, default_value_t = OrderName::Ascending)]
     order: OrderName,
-    /// The seed of a shuffled or adversarial text
+    /// The seed of a shuffled or adversarial text, and of a program's random tests
     #[arg(long, global = true, value_name = "N", default_value_t = RunOptions::default().seed)]
     seed: u64,
     /// The most rounds of a run; it stops sooner once it is locked
     #[arg(long, global = true, value_name = "N", default_value_t = RunOptions::default().rounds)]
     rounds: u64,
-    /// Show every round: datum, questions, memory and guess
+    /// Show every round of a run, and every hypothesis of a query learner
     #[arg(long, global = true)]
     trace: bool,
 }
@@ -62,7 +62,7 @@ fn list(data: &[Datum]) -> String {
 }
 
 /// Rows as lines, indented, with their columns aligned. A very wide cell pushes only its own row aside.
-fn columns(rows: &[Vec<String>]) -> Vec<String> {
+pub(super) fn columns(rows: &[Vec<String>]) -> Vec<String> {
     const WIDEST: usize = 48;
     let mut widths = vec![0; rows.iter().map(Vec::len).max().unwrap_or(0)];
     for (column, cell) in rows.iter().flat_map(|row| row.iter().enumerate()) {

@@ -35,16 +35,24 @@ pub fn write(table: &Table, meter: &Meter) -> Result<String> {
     let mut texts = Vec::new();
     for graph in [Some(&forward), forward.backward(meter)?.as_ref()].into_iter().flatten() {
         let mut expressions = Expressions::new(&sorts);
-        texts.extend(graph.eliminate(&mut expressions, meter)?.map(|id| print::literal(&expressions, id)));
+        texts.extend(
+            graph
+                .eliminate(&mut expressions, meter)?
+                .map(|id| (expressions.letters(id), print::literal(&expressions, id))),
+        );
     }
-    texts.into_iter().min_by_key(String::len).map(|text| text + "\n").ok_or_else(|| {
-        Diagnostic::limit(format!(
-            "the regular expression of these {} states is too large",
-            table.states.len()
-        ))
-        .note(format!("it would have over {MAX_LETTERS} letters, or nest over {MAX_DEPTH} deep"))
-        .hint("`--format dot` and `--format json` hold any automaton")
-    })
+    texts
+        .into_iter()
+        .min_by_key(|(letters, text)| (*letters, text.len()))
+        .map(|(_, text)| text + "\n")
+        .ok_or_else(|| {
+            Diagnostic::limit(format!(
+                "the regular expression of these {} states is too large",
+                table.states.len()
+            ))
+            .note(format!("it would have over {MAX_LETTERS} letters, or nest over {MAX_DEPTH} deep"))
+            .hint("`--format dot` and `--format json` hold any automaton")
+        })
 }
 
 fn check_tracks(table: &Table, sorts: &[Sort]) -> Result<()> {

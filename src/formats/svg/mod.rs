@@ -60,7 +60,8 @@ pub fn draw(picture: &Picture, meter: &Meter) -> Result<String> {
     Ok(svg + "</svg>\n")
 }
 
-pub(super) fn check_size(nodes: usize, arrows: usize) -> Result<()> {
+/// Fails if a graph of this size is too large to draw.
+pub fn check_size(nodes: usize, arrows: usize) -> Result<()> {
     match (nodes > MAX_NODES, arrows > MAX_ARROWS) {
         (true, _) => Err(too_large(format!("it has {nodes} states, and the most is {MAX_NODES}"))),
         (_, true) => Err(too_large(format!("it has {arrows} edges, and the most is {MAX_ARROWS}"))),

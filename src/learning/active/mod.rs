@@ -143,10 +143,11 @@ pub fn learn(
             counterexample::shorten(word, machine, oracle)?;
         }
         if settings.trace {
-            let states = machine.state_count();
+            let states = machine.size();
+            let has_dead_state = states < machine.state_count();
             let view = (states <= trace::MAX_STATES_SHOWN).then(|| learner.view(oracle)).transpose()?;
             let counterexample = word.as_ref().map(|word| spell(machine, word));
-            stages.push(Stage { states, membership_queries, view, counterexample });
+            stages.push(Stage { states, has_dead_state, membership_queries, view, counterexample });
         }
         let Some(word) = word else { break };
         if oracle.output(Oracle::ROOT, &word)? == machine.output(&word) {

@@ -9,8 +9,9 @@ pub const MAX_STATES_SHOWN: usize = 24;
 /// One hypothesis.
 #[derive(Clone, Debug)]
 pub struct Stage {
-    /// A dead state counts here.
+    /// Without a dead state.
     pub states: usize,
+    pub has_dead_state: bool,
     /// How many had been asked when it was complete.
     pub membership_queries: u64,
     pub view: Option<View>,

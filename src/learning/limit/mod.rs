@@ -27,6 +27,7 @@ pub use analysis::{
     Bound, Constant, FamilyAnalysis, Habit, LearnerAnalysis, Property, Resources, Telltale, analyze_learner,
     clique_start,
 };
+pub use formula::first_members;
 pub use machine::Answer;
 pub use run::{Mistake, Run, RunOptions, run};
 pub use student::{Progress, Step, Student};
