@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 
 use super::{Learning, Session};
-use crate::base::{Diagnostic, Meter, Result, Value};
+use crate::base::{Meter, Result, Value};
 use crate::check::{Verdict, distinct};
 use crate::ir::{Claim, Set, Statement, StatementKind, Subject};
 use crate::learning::limit::{self, FamilyAnalysis, LearnerAnalysis, Run, Verification};

@@ -1,14 +1,14 @@
 //! The integration tests, as one binary.
 
-mod formats;
-mod page;
-mod queries;
 mod check;
 mod cli;
 mod differential;
+mod formats;
 mod layers;
 mod learners;
 mod lsp;
+mod page;
+mod queries;
 mod sequences;
 mod syntax;
 mod terminal;

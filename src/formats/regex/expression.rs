@@ -61,8 +61,23 @@ impl<'a> Expressions<'a> {
 
     pub fn sequence(&mut self, parts: &[Id]) -> Id {
         let mut parts: Vec<Id> = parts.iter().flat_map(|part| self.parts(part)).copied().collect();
+        (0..parts.len()).for_each(|index| self.rotate(&mut parts, index));
         parts.dedup_by(|a, b| a == b && matches!(self.get(*a), Expression::Star(_)));
         if let [only] = parts[..] { only } else { self.intern(Expression::Sequence(parts)) }
+    }
+
+    /// Turns `x(yx)*y` into `(xy)*xy`, which is written `(xy)+`, if the star is at `index`.
+    fn rotate(&mut self, parts: &mut [Id], index: usize) {
+        let Expression::Star(body) = self.get(parts[index]) else { return };
+        let body = self.parts(body);
+        let fits = |&cut: &usize| {
+            parts[..index].ends_with(&body[cut..]) && parts[index + 1..].starts_with(&body[..cut])
+        };
+        let Some(cut) = (1..body.len()).find(fits) else { return };
+        let (start, rotated) = (index + cut - body.len(), [&body[cut..], &body[..cut]].concat());
+        let rotated = self.intern(Expression::Sequence(rotated));
+        parts[start..=index].rotate_right(1);
+        parts[start] = self.intern(Expression::Star(rotated));
     }
 
     pub fn choice(&mut self, choices: &[Id]) -> Id {
