@@ -121,7 +121,8 @@ fn transition(column: &Column, output: Option<&str>) -> String {
 }
 
 fn bracketed(parts: Vec<String>) -> String {
-    if parts.len() == 1 { parts.concat() } else { format!("<{}>", parts.join(",")) }
+    let comma = if parts.iter().any(|part| part.contains('|')) { ", " } else { "," };
+    if parts.len() == 1 { parts.concat() } else { format!("<{}>", parts.join(comma)) }
 }
 
 /// The letters, ranges or columns of parallel edges.

@@ -141,8 +141,17 @@ fn unindented<'a>(lines: impl Iterator<Item = &'a str>) -> String {
 
 fn figures(figures: &[Figure]) -> String {
     let figure = |Figure { title, drawing }: &Figure| {
-        let drawing =
-            drawing.clone().unwrap_or_else(|why| format!("<p>Not drawn: {}.</p>", escape(why.message())));
+        let drawing = match drawing {
+            Ok(svg) => {
+                // A wide drawing shrinks to fit while it stays legible, and then scrolls.
+                let width = svg
+                    .split("width=\"")
+                    .nth(1)
+                    .and_then(|rest| rest.split('"').next()?.parse::<usize>().ok());
+                format!("<div style=\"min-width: {}px\">{svg}</div>", width.unwrap_or(0) * 3 / 5)
+            }
+            Err(why) => format!("<p>Not drawn: {}.</p>", escape(why.message())),
+        };
         format!("<figure><figcaption>{}</figcaption>\n{drawing}</figure>", escape(title))
     };
     format!("<div class=\"figures\">{}</div>\n", figures.iter().map(figure).collect::<String>())

@@ -115,7 +115,10 @@ impl Context {
         };
         // The machine may have taken hours, so it is saved even if nobody reads the summary.
         let printed = match file.as_deref() == Some(Path::new("-")) {
-            true => Ok(output::to_standard_error(&(summary + "\n"))),
+            true => {
+                output::to_standard_error(&(summary + "\n"));
+                Ok(())
+            }
             false => self.output.line(summary),
         };
         if let Some(file) = file {

@@ -9,6 +9,8 @@ use crate::formats::Picture;
 /// The most places where an arrow passes a column.
 const MAX_BENDS: usize = 60_000;
 const SWEEPS: usize = 12;
+/// Nodes without arrows fill rows of this many.
+const GRID_WIDTH: usize = 3;
 
 /// An item is a node, under its own number, or a bend. Nodes stand in even columns.
 pub struct Layers {
@@ -188,5 +190,10 @@ fn ranks(order: &[usize], links: &[(usize, usize)], is_automaton: bool) -> Vec<u
             ranks[node] = after.into_iter().min().map_or(ranks[node], |rank| rank - 1);
         }
     }
+    let is_alone =
+        |&&node: &&usize| !is_automaton && links.clone().all(|link| link.0 != node && link.1 != node);
+    let mut alone: Vec<usize> = order.iter().filter(is_alone).copied().collect();
+    alone.sort_unstable();
+    alone.into_iter().enumerate().for_each(|(index, node)| ranks[node] = index % GRID_WIDTH);
     ranks
 }

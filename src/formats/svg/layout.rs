@@ -12,6 +12,7 @@ const START_ARROW: f64 = 30.0;
 /// The least space between two columns, and between two items of a column.
 const COLUMN_GAP: f64 = 24.0;
 const ROW_GAP: f64 = 18.0;
+const NEARLY_LEVEL: f64 = 6.0;
 const WIDEST_GAP: f64 = 240.0;
 /// Between a label and its arrow.
 const CLEARANCE: f64 = 3.0;
@@ -78,6 +79,7 @@ impl Layout {
         place_rows(&layers, &mut items, nodes.len(), meter)?;
         choose_sides(&layers, &mut items, nodes.len());
         place_rows(&layers, &mut items, nodes.len(), meter)?;
+        level(&layers, &mut items);
         let reaches = place_columns(&layers, &mut items, nodes.len());
         nodes.iter_mut().zip(&items).for_each(|(node, item)| node.text.centre = item.at);
 
@@ -203,6 +205,19 @@ fn place_rows(layers: &Layers, items: &mut [Item], nodes: usize, meter: &Meter) 
         }
     }
     Ok(())
+}
+
+/// Makes level the short arrows that nearly are.
+fn level(layers: &Layers, items: &mut [Item]) {
+    let mut short: Vec<&Vec<usize>> = layers.chains.iter().filter(|chain| chain.len() == 3).collect();
+    short.sort_by_key(|chain| layers.column_of[chain[0]]);
+    let before: Vec<f64> = items.iter().map(|item| item.at.y).collect();
+    for chain in short {
+        let height = items[chain[0]].at.y;
+        for &item in chain[1..].iter().filter(|&&item| (before[item] - height).abs() < NEARLY_LEVEL) {
+            items[item].at.y = height;
+        }
+    }
 }
 
 /// Short arrows hold their nodes in line. A long one is stiff in itself, and pulls little at its nodes.
