@@ -7,6 +7,8 @@
 //! | `foal error` | be refused |
 //! | `output`, straight after one of these | be what that printed |
 //! | `console` | hold lines `$ foal ...`, each followed by what it prints |
+//! | `sh FILE` | run without an error, in a new folder where `FILE` holds the program so far |
+//! | `text prompt` | hold lines `foal> ...` that the prompt takes without an error, after the program so far |
 //!
 //! In what is printed, a line `...` stands for any lines. A picture `![text](FILE 'foal ...')` must be what
 //! the command in its title prints. With `UPDATE_DOCS=1`, what differs is rewritten instead.
@@ -29,7 +31,7 @@ pub fn test(path: &Path) -> Result<(), Failed> {
             let body = lines.by_ref().take_while(|line| *line != "```").map(|line| format!("{line}\n"));
             updated = updated + &snippets.block(kind.trim(), body.collect())? + "```\n";
         } else if let Some((file, command)) = picture(line) {
-            let (file, drawn) = (path.with_file_name(file), shell(command)?);
+            let (file, drawn) = (path.with_file_name(file), run(&mut shell(command), "")?.1);
             if fs::read_to_string(&file).ok().as_ref() != Some(&drawn) {
                 may_update(format!("{} is not what `{command}` prints", file.display()))?;
                 fs::write(file, drawn)?;
@@ -59,6 +61,10 @@ impl Snippets {
             (["output"], Some(text)) => compare(&body, &text),
             (["output"], None) => Err(format!("no program comes before this output:\n{body}").into()),
             (["console"], _) => console(&body),
+            (["sh", file], _) => body.lines().try_for_each(|line| self.beside(file, line, "")).map(|()| body),
+            (["text", "prompt"], _) => {
+                self.beside("page.foal", "foal repl page.foal", &body.replace("foal> ", "")).map(|()| body)
+            }
             _ => Ok(body),
         }
     }
@@ -80,6 +86,15 @@ impl Snippets {
         self.printed = Some(text);
         Ok(())
     }
+
+    /// Runs a command line in a folder that holds the program so far.
+    fn beside(&self, file: &str, line: &str, input: &str) -> Result<(), Failed> {
+        let folder = tempfile::tempdir()?;
+        fs::write(folder.path().join(file), &self.program)?;
+        let (status, text) =
+            run(shell(line).current_dir(&folder).env("XDG_CACHE_HOME", folder.path()), input)?;
+        if status > 1 { Err(format!("exit status {status} for\n{line}\n{text}").into()) } else { Ok(()) }
+    }
 }
 
 /// The file and the command of a picture that foal makes.
@@ -94,15 +109,16 @@ fn console(body: &str) -> Result<String, Failed> {
     }
     let step = |step: &str| {
         let (line, expected) = step.split_once('\n').unwrap_or((step, ""));
-        Ok(format!("$ {line}\n{}", compare(expected, &shell(line)?)?))
+        Ok(format!("$ {line}\n{}", compare(expected, &run(&mut shell(line), "")?.1)?))
     };
     body.replace("\n$ ", "\n\n$ ")[2..].split("\n$ ").map(step).collect()
 }
 
-/// All that a command line prints.
-fn shell(line: &str) -> Result<String, Failed> {
+fn shell(line: &str) -> Command {
     let script = format!("exec 2>&1; foal() {{ \"$0\" \"$@\"; }}; {line}");
-    Ok(run(Command::new("sh").args(["-c", &script, FOAL]), "")?.1)
+    let mut command = Command::new("sh");
+    command.args(["-c", &script, FOAL]);
+    command
 }
 
 /// The exit status, and all that was printed.
