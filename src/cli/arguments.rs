@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use clap::error::{ContextKind, ContextValue};
 use clap::{Args, Parser, Subcommand};
 
 use super::compile::CompileArguments;
@@ -40,6 +41,25 @@ pub struct Arguments {
     pub runs: RunArguments,
 }
 
+impl Arguments {
+    /// Those of the process, which ends here if they are wrong or ask for help.
+    pub fn read() -> Arguments {
+        Arguments::try_parse().unwrap_or_else(|mut error| {
+            if let Some(ContextValue::String(word)) = error.get(ContextKind::InvalidSubcommand)
+                && is_source_file(word)
+            {
+                let tip = format!("to execute that file, write `foal run {word}`");
+                error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+            }
+            error.exit()
+        })
+    }
+}
+
+pub fn is_source_file(argument: &str) -> bool {
+    argument.to_ascii_lowercase().ends_with(".foal")
+}
+
 #[derive(Subcommand)]
 pub enum Command {
     /// Execute all statements of a file, in order
@@ -56,7 +76,8 @@ Examples:
     #[command(after_help = "\
 Examples:
   foal compile intervals.foal Closed | dot -Tpdf -o closed.pdf
-  foal compile intervals.foal 'Closed(\"0\", \"1\")' -o closed.json")]
+  foal compile intervals.foal 'Closed(\"0\", \"1\")' -o closed.json
+  foal compile 're\"(a|b)*abb\"' -o abb.svg")]
     Compile(CompileArguments),
     /// Translate a Walnut command file to foal source
     #[command(after_help = "Example:\n  foal import proof.txt --home ~/Walnut -o proof.foal")]

@@ -1,21 +1,25 @@
 //! `foal compile`.
 
-use std::path::PathBuf;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
+use super::arguments::is_source_file;
 use super::{Context, Halt};
-use crate::base::Meter;
+use crate::base::{Diagnostic, Meter};
 use crate::formats::{self, Format};
 
 #[derive(Args)]
+#[command(override_usage = "foal compile [OPTIONS] [FILE] <EXPR>")]
 pub struct CompileArguments {
-    /// The source file, or `-` for standard input
-    file: PathBuf,
+    /// The source file, or `-` for standard input; or, alone, an EXPR that needs no declarations
+    #[arg(value_name = "FILE")]
+    first: OsString,
     /// The name of a predicate, function or family, or any set expression
     #[arg(value_name = "EXPR")]
-    expression: String,
+    second: Option<String>,
     /// How to write it [default: as the extension of the output file says, or else dot]
     #[arg(long, value_parser = format_parser())]
     format: Option<Format>,
@@ -31,8 +35,14 @@ fn format_parser() -> impl TypedValueParser<Value = Format> {
 
 impl Context {
     pub(super) fn compile(&mut self, arguments: &CompileArguments) -> Result<(), Halt> {
-        self.declare(&arguments.file)?;
-        let table = self.session.compile(&arguments.expression)?;
+        let first = arguments.first.to_string_lossy();
+        if arguments.second.is_some() {
+            self.declare(Path::new(&arguments.first))?;
+        } else if is_source_file(&first) || first == "-" {
+            let error = Diagnostic::error("expected what to compile after the file");
+            return Err(error.hint(format!("write `foal compile {first} NAME`")).into());
+        }
+        let table = self.session.compile(arguments.second.as_deref().unwrap_or(&first))?;
         let output = arguments.output.as_deref();
         let format =
             arguments.format.or(self.json.then_some(Format::Json)).or_else(|| Format::of_path(output?));

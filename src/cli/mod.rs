@@ -23,7 +23,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use arguments::{Arguments, Command};
-use clap::{CommandFactory, Parser};
+use clap::CommandFactory;
 pub use diagnostics::render;
 pub use json::record;
 use output::Output;
@@ -33,7 +33,7 @@ use crate::driver::{Disk, Options, Purpose, Session, Source, with_large_stack};
 
 /// Runs the command that the process was given.
 pub fn main() -> ExitCode {
-    let arguments = Arguments::parse();
+    let arguments = Arguments::read();
     ExitCode::from(with_large_stack(|| execute(&arguments)) as u8)
 }
 

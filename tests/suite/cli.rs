@@ -133,3 +133,14 @@ fn every_command_has_an_example() {
         assert!(foal(&folder, &[name, "--help"]).1.contains("Example"), "{name}");
     }
 }
+
+#[test]
+fn a_missing_word_is_named_or_not_needed() {
+    let folder = folder(PROGRAM);
+    assert!(foal(&folder, &["a.foal"]).2.contains("`foal run a.foal`"));
+    assert!(foal(&folder, &["compile", "a.foal"]).2.contains("`foal compile a.foal NAME`"));
+    assert_eq!(foal(&folder, &["compile", "re\"aa*\"", "--format", "regex"]).1, "re\"a+\"\n");
+    let in_order = foal(&folder, &["compile", "a.foal", "even", "--format", "regex"]);
+    assert_eq!(in_order.0, 0);
+    assert_eq!(foal(&folder, &["compile", "a.foal", "--format", "regex", "even"]), in_order);
+}

@@ -9,6 +9,7 @@ mod requests;
 mod review;
 
 use std::collections::BTreeMap;
+use std::io::{self, IsTerminal};
 use std::sync::Arc;
 
 use analysis::{Analysis, Texts};
@@ -20,6 +21,9 @@ use crate::base::{Diagnostic, Limits, Result};
 
 /// Serves one client until it says to exit.
 pub fn serve(limits: Limits) -> Result<()> {
+    if io::stdin().is_terminal() {
+        return Err(broken("standard input is a terminal"));
+    }
     let (connection, threads) = Connection::stdio();
     let (id, _) = connection.initialize_start().map_err(broken)?;
     let about = json!({
