@@ -39,26 +39,63 @@ impl Acceptor {
     pub fn accepts(&self, tuple: &[Vec<u32>]) -> bool {
         let body = &*self.dfa.body;
         let columns = self.owners.iter().map(|&track| tuple[track].len()).max().unwrap_or(0);
-        let mut state = body.start;
+        let state = match &body.classes {
+            Some(classes) => self.run_table(classes, tuple, columns),
+            None => self.run_diagram(tuple, columns),
+        };
+        body.accepting[state as usize]
+    }
+
+    /// The position of the step-th of so many columns, or blocks of them.
+    #[inline]
+    fn position(&self, step: usize, count: usize) -> usize {
+        if self.direction == Direction::Lsd { step } else { count - 1 - step }
+    }
+
+    /// Numbers a block of columns a wire at a time, which leaves two look-ups for each step.
+    fn run_table(&self, classes: &[u32], tuple: &[Vec<u32>], columns: usize) -> u32 {
+        const BLOCK: usize = 32;
+        let (table, mut state) = (&self.dfa.body.levels[0], self.dfa.body.start);
+        let blocks = columns.div_ceil(BLOCK);
+        for block in 0..blocks {
+            let start = BLOCK * self.position(block, blocks);
+            let (mut numbers, mut stride) = ([0; BLOCK], 1);
+            for (wire, &track) in self.dfa.wires.iter().zip(&self.owners).rev() {
+                let symbols = tuple[track].get(start..).unwrap_or_default();
+                add_digits(&mut numbers, stride, symbols.iter().map(|&symbol| wire.value(symbol) as u32));
+                stride *= u32::from(wire.arity);
+            }
+            let count = BLOCK.min(columns - start);
+            for step in 0..count {
+                state = table.child(state, classes[numbers[self.position(step, count)] as usize] as usize);
+                if state < SINKS {
+                    return state;
+                }
+            }
+        }
+        state
+    }
+
+    fn run_diagram(&self, tuple: &[Vec<u32>], columns: usize) -> u32 {
+        let mut node = self.dfa.body.start;
         for step in 0..columns {
-            if state < SINKS {
+            if node < SINKS {
                 break;
             }
-            let position = if self.direction == Direction::Lsd { step } else { columns - 1 - step };
-            let wires = self.dfa.wires.iter().zip(&self.owners);
-            let values =
-                wires.map(|(wire, &track)| (wire.arity, wire.value(symbol(&tuple[track], position))));
-            state = match &body.classes {
-                Some(classes) => {
-                    let column = values.fold(0, |column, (arity, value)| column * usize::from(arity) + value);
-                    body.levels[0].child(state, classes[column] as usize)
-                }
-                None => {
-                    values.zip(&body.levels).fold(state, |node, ((_, value), level)| level.child(node, value))
-                }
-            };
+            let position = self.position(step, columns);
+            for ((wire, &track), level) in self.dfa.wires.iter().zip(&self.owners).zip(&self.dfa.body.levels)
+            {
+                node = level.child(node, wire.value(symbol(&tuple[track], position)));
+            }
         }
-        body.accepting[state as usize]
+        node
+    }
+}
+
+#[inline]
+fn add_digits(numbers: &mut [u32], stride: u32, digits: impl Iterator<Item = u32>) {
+    for (number, digit) in numbers.iter_mut().zip(digits) {
+        *number += stride * digit;
     }
 }
 
@@ -73,8 +110,11 @@ pub struct Transducer {
     owners: Vec<std::result::Result<usize, usize>>,
     inputs: usize,
     outputs: usize,
+    /// Neighbouring inputs are read as one number. For each input, its group and its place value there.
+    places: Vec<(usize, u32)>,
+    /// For each group, its number in each column.
+    numbers: Vec<Vec<u32>>,
     memo: Memo,
-    column: Vec<u32>,
     path: Vec<u32>,
 }
 
@@ -82,7 +122,7 @@ pub struct Transducer {
 struct Memo {
     sets: Vec<Vec<u32>>,
     numbers: FxHashMap<Vec<u32>, u32>,
-    /// A trie over a set and then a column's input symbols, whose last edge gives a step.
+    /// A trie over a set and then a column's number in each group of inputs, whose last edge gives a step.
     trie: Vec<u32>,
     /// Each set's root in `trie`.
     roots: Vec<u32>,
@@ -92,11 +132,13 @@ struct Memo {
     pointers: Vec<u32>,
     /// For each set once asked, a member from which padded inputs lead to acceptance, and the outputs on that way.
     endings: Vec<Option<Option<(u32, Vec<u32>)>>>,
-    /// The symbols of each input track.
+    /// How many numbers each group of inputs has.
     symbols: Vec<u32>,
 }
 
 const UNKNOWN: u32 = 0;
+/// The most numbers of a group of several inputs.
+const LARGEST_GROUP: u32 = 256;
 
 impl Engine<'_> {
     /// `dfa` must reject garbage on the outputs, read no other tracks, and accept at most one output an input.
@@ -107,9 +149,21 @@ impl Engine<'_> {
             .iter()
             .map(|w| owner(inputs, w).ok_or_else(|| owner(outputs, w).unwrap_or(0)))
             .collect();
-        let memo = Memo { symbols: inputs.iter().map(|track| track.symbols).collect(), ..Memo::default() };
+        let (mut places, mut symbols) = (Vec::new(), vec![1u32]);
+        for track in inputs {
+            if symbols
+                .last()
+                .is_some_and(|&count| count > 1 && count.saturating_mul(track.symbols) > LARGEST_GROUP)
+            {
+                symbols.push(1);
+            }
+            let group = symbols.len() - 1;
+            places.push((group, symbols[group]));
+            symbols[group] *= track.symbols;
+        }
+        let (numbers, memo) = (vec![Vec::new(); symbols.len()], Memo { symbols, ..Memo::default() });
         let (inputs, outputs) = (inputs.len(), outputs.len());
-        Ok(Transducer { dfa, owners, inputs, outputs, memo, column: vec![0; inputs], path: Vec::new() })
+        Ok(Transducer { dfa, owners, inputs, outputs, places, numbers, memo, path: Vec::new() })
     }
 }
 
@@ -126,6 +180,13 @@ impl Transducer {
             self.memo.number([self.dfa.body.start].into_iter().filter(|&start| start != REJECT).collect());
         }
         let columns = inputs.iter().map(Vec::len).max().unwrap_or(0);
+        for numbers in &mut self.numbers {
+            numbers.clear();
+            numbers.resize(columns, 0);
+        }
+        for (symbols, &(group, stride)) in inputs.iter().zip(&self.places) {
+            add_digits(&mut self.numbers[group], stride, symbols.iter().copied());
+        }
         let mut set = 0;
         self.path.clear();
         for position in 0..columns {
@@ -138,39 +199,45 @@ impl Transducer {
             self.memo.endings[set] = Some(self.ending(set));
         }
         let Some(Some((member, tail))) = &self.memo.endings[set] else { return false };
+        let (mut member, pointers) = (*member, &self.memo.pointers);
+        for pointer in self.path.iter_mut().rev() {
+            *pointer += member * (1 + self.outputs as u32);
+            member = pointers[*pointer as usize];
+        }
         for (track, symbols) in outputs.iter_mut().enumerate() {
             symbols.clear();
-            symbols.resize(columns, 0);
-            symbols.extend(tail.iter().skip(track).step_by(self.outputs));
-        }
-        let mut member = *member as usize;
-        for (position, &pointers) in self.path.iter().enumerate().rev() {
-            let pointer = &self.memo.pointers[pointers as usize + member * (1 + self.outputs)..];
-            outputs.iter_mut().zip(&pointer[1..]).for_each(|(symbols, &symbol)| symbols[position] = symbol);
-            member = pointer[0] as usize;
+            symbols.extend(self.path.iter().map(|&pointer| pointers[pointer as usize + 1 + track]));
+            if !tail.is_empty() {
+                symbols.extend(tail.iter().skip(track).step_by(self.outputs));
+            }
         }
         true
     }
 
     #[inline]
     fn step(&mut self, set: usize, inputs: &[Vec<u32>], position: usize) -> usize {
-        let mut entry = self.memo.roots[set] as usize + symbol(&inputs[0], position) as usize;
-        for (track, &symbols) in inputs.iter().zip(&self.memo.symbols).skip(1) {
+        let mut entry = self.memo.roots[set] as usize + self.numbers[0][position] as usize;
+        for group in 1..self.numbers.len() {
             if self.memo.trie[entry] == UNKNOWN {
                 self.memo.trie[entry] = self.memo.trie.len() as u32;
-                self.memo.trie.resize(self.memo.trie.len() + symbols as usize, UNKNOWN);
+                self.memo.trie.resize(self.memo.trie.len() + self.memo.symbols[group] as usize, UNKNOWN);
             }
-            entry = self.memo.trie[entry] as usize + symbol(track, position) as usize;
+            entry = self.memo.trie[entry] as usize + self.numbers[group][position] as usize;
         }
         if self.memo.trie[entry] == UNKNOWN {
-            (0..self.inputs).for_each(|track| self.column[track] = symbol(&inputs[track], position));
-            let successors = self.successors(&self.memo.sets[set], &self.column);
-            let next = self.memo.number(successors.iter().map(|(cursor, _)| cursor.node).collect());
-            self.memo.steps.push((next, self.memo.pointers.len() as u32));
-            self.memo.pointers.extend(successors.into_iter().flat_map(|(_, pointer)| pointer));
+            self.add_step(set, inputs, position);
             self.memo.trie[entry] = self.memo.steps.len() as u32;
         }
         self.memo.trie[entry] as usize - 1
+    }
+
+    #[cold]
+    fn add_step(&mut self, set: usize, inputs: &[Vec<u32>], position: usize) {
+        let column: Vec<u32> = inputs.iter().map(|track| symbol(track, position)).collect();
+        let successors = self.successors(&self.memo.sets[set], &column);
+        let next = self.memo.number(successors.iter().map(|(cursor, _)| cursor.node).collect());
+        self.memo.steps.push((next, self.memo.pointers.len() as u32));
+        self.memo.pointers.extend(successors.into_iter().flat_map(|(_, pointer)| pointer));
     }
 
     /// The states after `column` on the inputs, ascending, each with a pointer.

@@ -106,6 +106,7 @@ impl fmt::Debug for Letter {
 pub struct Alphabet(Arc<[Letter]>);
 
 impl Alphabet {
+    #[inline]
     pub fn letters(&self) -> &[Letter] {
         &self.0
     }
@@ -122,6 +123,20 @@ impl Alphabet {
             _ => self.0.binary_search(&letter).ok(),
         };
         index.map(|index| index as u32 + 1)
+    }
+
+    /// Appends the symbols of a word. False if it has a letter that this alphabet lacks.
+    #[inline]
+    pub fn spell(&self, word: &[Letter], symbols: &mut Vec<u32>) -> bool {
+        let (start, count) = (symbols.len(), self.0.len() as u32);
+        match (self.0.first(), self.0.last()) {
+            // Consecutive characters, as most alphabets are, need no look-up.
+            (Some(first), Some(last)) if last.0 < FIRST_NAME && last.0 - first.0 + 1 == count => {
+                symbols.extend(word.iter().map(|letter| letter.0.wrapping_sub(first.0).wrapping_add(1)));
+            }
+            _ => symbols.extend(word.iter().map(|&letter| self.symbol(letter).unwrap_or(0))),
+        }
+        symbols[start..].iter().fold(true, |fits, symbol| fits & (symbol.wrapping_sub(1) < count))
     }
 
     /// The letter of a symbol; none for padding.

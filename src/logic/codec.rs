@@ -58,8 +58,7 @@ impl Codec {
         tracks[..self.width].iter_mut().for_each(Vec::clear);
         let tag = match (&self.shape, value) {
             (Shape::Word(alphabet), Value::Word(letters)) => {
-                tracks[0].extend(letters.iter().map(|&letter| alphabet.symbol(letter).unwrap_or(0)));
-                return !tracks[0].contains(&0);
+                return alphabet.spell(letters, &mut tracks[0]);
             }
             (Shape::Len, Value::Int(length)) => {
                 let length = length.to_usize().filter(|&length| length <= LONGEST as usize);

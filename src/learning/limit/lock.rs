@@ -90,7 +90,7 @@ impl<'a> Goal<'a> {
     }
 
     fn listed(&self, ask: &Ask) -> Set {
-        let sets = self.records.listed(ask.record).map(|trie| trie.to_set(ask.span));
+        let sets = self.records.listed(ask.record).map(|store| store.to_set(ask.span));
         union(sets.into_iter().collect(), &asked(ask).element, ask.span)
     }
 

@@ -2,7 +2,7 @@
 
 use super::image::Image;
 use super::machine::{Machine, Mark, Outcome, Past};
-use super::trie::Trie;
+use super::store::Store;
 use crate::base::{Result, Value};
 use crate::ir::Record;
 use crate::logic::Solver;
@@ -10,7 +10,7 @@ use crate::logic::Solver;
 /// Only what the learner asks about is kept, so one that asks nothing runs in constant memory.
 pub struct Records {
     /// In the order of [`Record`]. Of the marks, this holds those that were listed one by one.
-    listed: [Option<Trie>; 3],
+    listed: [Option<Store>; 3],
     /// For each of the machine's mark sets.
     pub images: Vec<Image>,
 }
@@ -24,23 +24,23 @@ impl Records {
             (Record::Marked, learner.marks.as_ref()),
         ];
         let listed = kinds
-            .map(|(record, set)| set.filter(|_| machine.reads(record)).map(|set| Trie::new(&set.element)));
+            .map(|(record, set)| set.filter(|_| machine.reads(record)).map(|set| Store::new(&set.element)));
         let images = machine.mark_sets.iter().map(|set| Image::new(solver, set)).collect::<Result<_>>()?;
         Ok(Records { listed, images })
     }
 
     pub fn clear(&mut self) {
-        self.listed.iter_mut().flatten().for_each(Trie::clear);
+        self.listed.iter_mut().flatten().for_each(Store::clear);
         self.images.iter_mut().for_each(Image::clear);
     }
 
-    pub fn listed(&self, record: Record) -> Option<&Trie> {
+    pub fn listed(&self, record: Record) -> Option<&Store> {
         self.listed[record as usize].as_ref()
     }
 
     pub fn add(&mut self, record: Record, value: Option<&Value>) {
-        if let (Some(trie), Some(value)) = (&mut self.listed[record as usize], value) {
-            trie.insert(value);
+        if let (Some(store), Some(value)) = (&mut self.listed[record as usize], value) {
+            store.insert(value);
         }
     }
 
@@ -58,7 +58,7 @@ impl Records {
 
 impl Past for Records {
     fn has(&mut self, record: Record, value: &Value) -> bool {
-        self.listed[record as usize].as_mut().is_some_and(|trie| trie.contains(value))
+        self.listed[record as usize].as_mut().is_some_and(|store| store.contains(value))
             || record == Record::Marked && self.images.iter_mut().any(|image| image.contains(value))
     }
 }

@@ -3,6 +3,7 @@
 use super::automatic::Automatic;
 use super::machine::Answer;
 use super::set_driven::SetDriven;
+use super::store::letters;
 use super::text::Datum;
 use crate::base::{Result, Value};
 use crate::ir::{Pupil, Set};
@@ -79,7 +80,7 @@ impl Student {
 
     /// Does a round on a datum of the domain, or on a pause, and tells whether the hypothesis changed.
     pub fn step(&mut self, solver: &mut Solver, datum: Option<&Value>) -> Result<bool> {
-        solver.meter().tick(1000)?;
+        solver.meter().tick(1000 + 50 * datum.map_or(0, letters))?;
         self.guess = self.mind.step(solver, datum)?;
         self.progress.rounds += 1;
         let changed = self.is_new(self.guess.as_ref());

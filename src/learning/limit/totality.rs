@@ -1,5 +1,6 @@
 //! The proof that a learner is total: every effect that is done is defined and within its type.
 
+use super::fitting::surely_fits;
 use super::formula::{difference, exists, least, subset, such_that};
 use super::round::Round;
 use crate::base::{Diagnostic, Result, Shape, Span, Value};
@@ -113,6 +114,9 @@ impl Proof<'_> {
             Action::Guess(None) => return Ok(()),
             Action::Mark(marked) => return self.marks(guard, condition, marked, effect.span),
         };
+        if surely_fits(self.solver, &self.round, guard, value, set)? {
+            return Ok(());
+        }
         let Some(situation) = self.counterexample(guard, condition, &value.is_in(set).negated())? else {
             return Ok(());
         };

@@ -123,7 +123,10 @@ impl Trie {
     fn descend(&self) -> (Place, usize) {
         let mut place = Trie::ROOT;
         for (position, column) in self.scratch.symbols.chunks_exact(self.scratch.width()).enumerate() {
-            match self.children(place).find(|&child| self.label(child).iter().eq(column)) {
+            match self
+                .children(place)
+                .find(|&child| self.label(child).iter().zip(column).all(|(a, b)| a == b))
+            {
                 Some(child) => place = child,
                 None => return (place, position),
             }
