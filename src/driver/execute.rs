@@ -117,6 +117,6 @@ pub(super) fn decide(solver: &mut Solver, claim: &Claim) -> Result<Verdict> {
         Claim::Example(binders, formula) | Claim::Counterexample(binders, formula) => (binders, formula),
     };
     let names = || distinct(binders.iter().map(|binder| binder.var.name.clone()));
-    let witness = solver.least(binders, formula)?.map(|values| names().into_iter().zip(values).collect());
+    let witness = solver.witness(binders, formula)?.map(|values| names().into_iter().zip(values).collect());
     Ok(Verdict { holds: witness.is_some() == matches!(claim, Claim::Example(..)), witness })
 }

@@ -11,6 +11,7 @@
 mod atoms;
 mod codec;
 mod compiled;
+mod confirm;
 mod eliminate;
 mod formula;
 mod lower;

@@ -24,11 +24,10 @@ impl Plain {
     /// All members if the set is plainly finite, else those within the horizon. Every order puts shorter values
     /// first, so these are the least.
     pub fn listing(&mut self, set: &Set) -> Answer<Listing> {
+        let is_written_out = matches!(set.kind, SetKind::Listed(_) | SetKind::Members(_));
+        let horizon = self.horizon.or(is_written_out.then_some(0)).ok_or(Unsettled)?;
         let longest = self.longest(set);
-        Ok(Listing {
-            members: self.up_to(set, longest.unwrap_or(self.horizon))?,
-            is_whole: longest.is_some(),
-        })
+        Ok(Listing { members: self.up_to(set, longest.unwrap_or(horizon))?, is_whole: longest.is_some() })
     }
 
     /// The members, or none if they are more than `most`.

@@ -27,13 +27,19 @@ pub struct Plain {
     /// For each variable its values, the innermost last.
     bindings: rustc_hash::FxHashMap<Var, Vec<Value>>,
     steps: usize,
-    horizon: usize,
+    /// None if only members that are written out are tried.
+    horizon: Option<usize>,
 }
 
 impl Plain {
     /// It gives up after `steps`. Of a set that may be infinite it tries the members of `len` up to `horizon`.
     pub fn new(steps: usize, horizon: usize) -> Plain {
-        Plain { bindings: Default::default(), steps, horizon }
+        Plain { bindings: Default::default(), steps, horizon: Some(horizon) }
+    }
+
+    /// It leaves unsettled whatever needs the members of a set that is not written out.
+    pub fn without_search(steps: usize) -> Plain {
+        Plain { horizon: None, ..Plain::new(steps, 0) }
     }
 
     /// Gives a variable a value.

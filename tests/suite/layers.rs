@@ -12,10 +12,10 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("plain", &["base", "ir"]),
     ("formats", &["base"]),
     ("check", &["base", "syntax", "ir"]),
-    ("logic", &["base", "ir", "automata"]),
+    ("logic", &["base", "ir", "plain", "automata"]),
     ("walnut", &["base", "syntax", "formats"]),
     ("learning", &["base", "ir", "automata", "logic"]),
-    ("driver", &["base", "syntax", "ir", "check", "logic", "plain", "learning", "formats", "walnut"]),
+    ("driver", &["base", "syntax", "ir", "check", "logic", "learning", "formats", "walnut"]),
     ("cli", &["base", "syntax", "ir", "check", "learning", "formats", "walnut", "driver"]),
 ];
 

@@ -192,7 +192,7 @@ impl Proof<'_> {
         }
         let mut facts = self.round.in_context(vec![condition.clone(), fault.clone()]);
         facts.extend(self.round.learner.invariants.iter().cloned());
-        self.solver.least(self.round.binders(), &Term::all(facts, fault.span))
+        self.solver.witness(self.round.binders(), &Term::all(facts, fault.span))
     }
 
     fn value_in(&mut self, term: &Term, situation: &Situation) -> Result<Option<Value>> {

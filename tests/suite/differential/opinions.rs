@@ -184,7 +184,7 @@ fn finding(statement: &StatementKind, solver: &mut Solver) -> Result<Finding> {
         StatementKind::Check {
             claim: Claim::Example(binders, body) | Claim::Counterexample(binders, body),
             ..
-        } => Finding::Witness(solver.least(binders, body)?),
+        } => Finding::Witness(solver.witness(binders, body)?),
         StatementKind::Show(Subject::Term(term)) => Finding::Value(solver.value(term)?),
         StatementKind::Show(Subject::Set(set, _)) => {
             Finding::Set(Summary::of(&solver.relation(set)?, solver.meter())?)
