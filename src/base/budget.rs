@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use super::Diagnostic;
@@ -33,13 +33,18 @@ pub struct Budget {
     interrupted: Arc<AtomicBool>,
     /// The most states that any meter has reported since [`Budget::take_growth`].
     growth: Arc<AtomicUsize>,
+    /// In microseconds from the start.
+    unmeasured_until: Arc<AtomicU64>,
 }
 
 impl Budget {
+    /// The longest that memory goes unmeasured.
+    const LONGEST_PAUSE: Duration = Duration::from_millis(50);
+
     pub fn new(limits: Limits) -> Budget {
         let resident_at_start = limits.memory.map_or(0, |_| resident());
-        let (interrupted, growth) = Default::default();
-        Budget { limits, started: Instant::now(), resident_at_start, interrupted, growth }
+        let (interrupted, growth, unmeasured_until) = Default::default();
+        Budget { limits, started: Instant::now(), resident_at_start, interrupted, growth, unmeasured_until }
     }
 
     pub fn limits(&self) -> Limits {
@@ -59,19 +64,41 @@ impl Budget {
     /// The same limits with the clock started anew and the interruption withdrawn.
     pub fn restarted(&self) -> Budget {
         self.interrupted.store(false, Ordering::Relaxed);
-        Budget { started: Instant::now(), ..self.clone() }
+        Budget { started: Instant::now(), unmeasured_until: Arc::default(), ..self.clone() }
     }
 
     /// Fails if the time is up, the user interrupted, or `more` bytes would pass the limit of memory.
     pub fn check(&self, more: usize) -> Result<(), Stop> {
+        self.check_time()?;
+        let Some(memory) = self.limits.memory else { return Ok(()) };
+        // Measuring takes a system call, so it is put off for as long as the limit is out of reach.
+        let now = self.started.elapsed();
+        if more == 0 && (now.as_micros() as u64) < self.unmeasured_until.load(Ordering::Relaxed) {
+            return Ok(());
+        }
+        let room = memory.checked_sub(self.memory_used().saturating_add(more));
+        let pause = room.map_or(Duration::ZERO, Budget::time_to_fill);
+        self.unmeasured_until.store((now + pause).as_micros() as u64, Ordering::Relaxed);
+        room.map(drop).ok_or(Stop::Memory)
+    }
+
+    /// Fails if the time is up or the user interrupted.
+    pub fn check_time(&self) -> Result<(), Stop> {
         if self.interrupted.load(Ordering::Relaxed) {
             return Err(Stop::Interrupted);
         }
-        if self.limits.timeout.is_some_and(|timeout| self.started.elapsed() > timeout) {
-            return Err(Stop::Time);
-        }
-        let used = || resident().saturating_sub(self.resident_at_start).saturating_add(more);
-        if self.limits.memory.is_some_and(|memory| used() > memory) { Err(Stop::Memory) } else { Ok(()) }
+        let is_late = self.limits.timeout.is_some_and(|timeout| self.started.elapsed() > timeout);
+        if is_late { Err(Stop::Time) } else { Ok(()) }
+    }
+
+    /// The bytes that count towards the limit of memory.
+    pub fn memory_used(&self) -> usize {
+        resident().saturating_sub(self.resident_at_start)
+    }
+
+    /// A time within which the process cannot take so many more bytes, at 8 GB a second.
+    pub fn time_to_fill(bytes: usize) -> Duration {
+        Duration::from_nanos(bytes as u64 / 8).min(Budget::LONGEST_PAUSE)
     }
 }
 

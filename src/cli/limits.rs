@@ -9,7 +9,7 @@ use crate::base::Limits;
 
 #[derive(Args)]
 pub struct LimitArguments {
-    /// Stop beyond this much memory, such as 500M or 8G [default: most of what is free]
+    /// Stop beyond this much memory, such as 500M or 8G [default: 80% of what is free]
     #[arg(long, global = true, help_heading = "Limits", value_name = "SIZE", value_parser = size)]
     memory: Option<usize>,
     /// Stop after so many seconds
@@ -23,7 +23,7 @@ pub struct LimitArguments {
 impl LimitArguments {
     pub fn limits(&self) -> Limits {
         Limits {
-            memory: self.memory.or_else(|| Some(free_memory()? / 10 * 9)),
+            memory: Some(self.memory.unwrap_or_else(super::memory::default_limit)),
             timeout: self.timeout,
             threads: self
                 .threads
@@ -33,16 +33,8 @@ impl LimitArguments {
     }
 }
 
-/// What the process could take before the system ends it, where the system says so.
-fn free_memory() -> Option<usize> {
-    let figures = std::fs::read_to_string("/proc/meminfo").ok()?;
-    let available = size(figures.lines().find_map(|line| line.strip_prefix("MemAvailable:"))?).ok()?;
-    let allowed = std::fs::read_to_string("/sys/fs/cgroup/memory.max").ok().and_then(|text| size(&text).ok());
-    Some(available.min(allowed.unwrap_or(usize::MAX)))
-}
-
 /// Bytes, with an optional unit that is a power of 1024.
-fn size(text: &str) -> Result<usize, String> {
+pub(super) fn size(text: &str) -> Result<usize, String> {
     let text = text.trim().to_ascii_lowercase();
     let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
     let unit = unit.strip_suffix("ib").or(unit.strip_suffix('b')).unwrap_or(unit);

@@ -9,6 +9,7 @@ mod json;
 mod learners;
 mod limits;
 mod lsp;
+mod memory;
 mod output;
 mod page;
 mod profile;
@@ -17,6 +18,7 @@ mod queries;
 mod repl;
 mod report;
 mod run;
+mod watchdog;
 
 use std::io;
 use std::path::Path;
@@ -27,14 +29,16 @@ use clap::CommandFactory;
 pub use diagnostics::render;
 pub use json::record;
 use output::Output;
+use watchdog::Watchdog;
 
 use crate::base::{Diagnostic, Severity};
-use crate::driver::{Disk, Options, Purpose, Session, Source, with_large_stack};
+use crate::driver::{Disk, Options, Purpose, Session, Source, supervised};
 
 /// Runs the command that the process was given.
 pub fn main() -> ExitCode {
     let arguments = Arguments::read();
-    ExitCode::from(with_large_stack(|| execute(&arguments)) as u8)
+    let watchdog = Watchdog::default();
+    ExitCode::from(supervised(|| execute(&arguments, &watchdog), || watchdog.look()) as u8)
 }
 
 /// The exit status.
@@ -84,14 +88,21 @@ struct Context {
     status: Status,
 }
 
-fn execute(arguments: &Arguments) -> Status {
+fn execute(arguments: &Arguments, watchdog: &Watchdog) -> Status {
     let options = Options { limits: arguments.limits.limits(), runs: arguments.runs.options() };
     let session = Session::new(options, Disk);
     let mut context =
         Context { session, output: Output::new(), json: arguments.json, status: Status::Success };
     let profile = arguments.profile.then(|| context.session.profile());
-    progress::start(&mut context.session);
-    if let Err(Halt::Errors(errors)) = context.command(&arguments.command) {
+    let activity = context.session.progress();
+    progress::start(activity.clone());
+    // These two outlive a limit, and start the clock anew for each request.
+    if !matches!(arguments.command, Command::Repl { .. } | Command::Lsp { .. }) {
+        watchdog.guard(&context.session, activity);
+    }
+    let result = context.command(&arguments.command);
+    watchdog.release();
+    if let Err(Halt::Errors(errors)) = result {
         context.complain(&errors);
     }
     drop(progress::erase());

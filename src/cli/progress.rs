@@ -1,20 +1,20 @@
 //! The line on a terminal that says what long work is busy with.
 
 use std::io::{self, IsTerminal, Write};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use super::output::{self, Palette};
 use crate::base::counted;
-use crate::driver::{Activity, Progress, Session};
+use crate::driver::{Activity, Progress};
 
 /// Work that ends sooner shows no line.
 const DELAY: Duration = Duration::from_millis(500);
 const INTERVAL: Duration = Duration::from_millis(100);
 /// The most characters of a formula that are shown. The terminal's edge may cut it shorter.
 const WIDTH: usize = 120;
-const ERASE: &str = "\r\x1b[K";
+pub const ERASE: &str = "\r\x1b[K";
 
 /// There is one terminal, so there is one line.
 static LINE: Mutex<Line> = Mutex::new(Line { is_shown: false, since: None });
@@ -26,11 +26,10 @@ pub struct Line {
 }
 
 /// Keeps the line up to date until the process ends, if standard error is a terminal.
-pub fn start(session: &mut Session) {
+pub fn start(progress: Arc<Progress>) {
     if !io::stderr().is_terminal() || std::env::var_os("TERM").is_some_and(|name| name == "dumb") {
         return;
     }
-    let progress = session.progress();
     _ = thread::Builder::new().spawn(move || follow(&progress));
 }
 

@@ -27,6 +27,7 @@ mod profile;
 mod progress;
 mod services;
 mod sources;
+mod stack;
 
 use std::sync::Arc;
 
@@ -40,6 +41,7 @@ pub use profile::{Cost, Profile};
 pub use progress::{Activity, Progress};
 use services::Services;
 pub use sources::Sources;
+pub use stack::{supervised, with_large_stack};
 
 use crate::base::{Budget, Diagnostic, Limits, Result, Shape, State, Table};
 use crate::check::{Checker, Environment};
@@ -218,23 +220,4 @@ impl Session {
         let mut services = Services { solver: &mut self.solver, sources: &mut self.sources };
         job(&mut Checker::new(&mut self.environment, &mut services))
     }
-}
-
-/// Runs a job on a stack that is deep enough for any program within the limits. Only the part that is used
-/// takes memory.
-pub fn with_large_stack<T: Send>(job: impl FnOnce() -> T + Send) -> T {
-    let mut job = Some(job);
-    // Where address space is limited, settle for less.
-    for size in [1 << 30, 64 << 20] {
-        let outcome = std::thread::scope(|scope| {
-            let worker = std::thread::Builder::new()
-                .stack_size(size)
-                .spawn_scoped(scope, || job.take().map(|job| job()));
-            worker.ok()?.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-        });
-        if let Some(result) = outcome {
-            return result;
-        }
-    }
-    job.expect("no thread has taken the job")()
 }

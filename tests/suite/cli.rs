@@ -10,13 +10,13 @@ const PROGRAM: &str =
     "type Bin = re\"[01]*\"\npred even(x: Bin) = len(x) % 2 = 0\nshow 1 + 1\ncheck even(\"01\")\n";
 
 /// A folder that holds `a.foal` with these bytes.
-fn folder(bytes: impl AsRef<[u8]>) -> TempDir {
+pub fn folder(bytes: impl AsRef<[u8]>) -> TempDir {
     let folder = TempDir::new().unwrap();
     fs::write(folder.path().join("a.foal"), bytes).unwrap();
     folder
 }
 
-fn command(folder: &TempDir, arguments: &[&str]) -> Command {
+pub fn command(folder: &TempDir, arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_foal"));
     command.current_dir(folder.path()).args(arguments).env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE");
     command
@@ -29,7 +29,7 @@ fn finish(command: &mut Command) -> (i32, String, String) {
     (output.status.code().unwrap(), printed, complaint)
 }
 
-fn foal(folder: &TempDir, arguments: &[&str]) -> (i32, String, String) {
+pub fn foal(folder: &TempDir, arguments: &[&str]) -> (i32, String, String) {
     finish(&mut command(folder, arguments))
 }
 
@@ -60,15 +60,6 @@ fn errors_exit_with_2_before_anything_runs() {
         &["run", "a.foal", "--threads", "0"],
     ] {
         assert_eq!(foal(&folder, arguments).0, 2, "{arguments:?}");
-    }
-}
-
-#[test]
-fn limits_exit_with_3() {
-    let folder = folder("show re\"[01]*1[01]{40}\"");
-    for (limit, message) in [(["--timeout", "0.1"], "time limit"), (["--memory", "20M"], "memory limit")] {
-        let (status, _, complaint) = finish(command(&folder, &["run", "a.foal"]).args(limit));
-        assert!(status == 3 && complaint.contains(message) && complaint.contains("a.foal:1:"), "{complaint}");
     }
 }
 

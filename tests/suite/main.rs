@@ -6,6 +6,7 @@ mod differential;
 mod formats;
 mod layers;
 mod learners;
+mod limits;
 mod lsp;
 mod page;
 mod queries;

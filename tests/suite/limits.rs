@@ -1,0 +1,57 @@
+//! Limits of memory and time, Ctrl-C, and long input.
+
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
+use crate::cli::{command, foal, folder};
+
+/// Its DFA has 2^40 states.
+const FORTIETH_FROM_THE_END: &str = r#"
+    show 1 + 1
+    pred far(x: re"[01]*") = exists n: Len. x[n] = "1" and len(x) = n + 40
+    show far
+"#;
+
+#[test]
+fn a_limit_keeps_earlier_results_and_names_the_subformula() {
+    let folder = folder(FORTIETH_FROM_THE_END);
+    for (option, value, cause) in [("--memory", "20M", "memory limit"), ("--timeout", "1", "time limit")] {
+        let (status, printed, complaint) = foal(&folder, &["run", "a.foal", option, value]);
+        assert_eq!((status, printed.as_str()), (3, "1 + 1 = 2\n"));
+        assert!(
+            [cause, "a.foal:3", "had grown to"].iter().all(|part| complaint.contains(part)),
+            "{complaint}"
+        );
+    }
+}
+
+#[test]
+fn the_time_limit_ends_a_read_that_blocks() {
+    let folder = folder("");
+    let mut reader = command(&folder, &["run", "-", "--timeout", "0.1"]);
+    let mut child = reader.stdin(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let _silent = child.stdin.take();
+    let output = child.wait_with_output().unwrap();
+    assert_eq!(output.status.code(), Some(3));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("the time limit was reached"));
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_is_a_limit() {
+    let folder = folder(FORTIETH_FROM_THE_END);
+    let mut run = command(&folder, &["run", "a.foal"]);
+    let mut child = run.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let first = BufReader::new(child.stdout.as_mut().unwrap()).lines().next();
+    assert_eq!(first.unwrap().unwrap(), "1 + 1 = 2");
+    assert!(
+        std::process::Command::new("sh")
+            .args(["-c", &format!("kill -INT {}", child.id())])
+            .status()
+            .unwrap()
+            .success()
+    );
+    let output = child.wait_with_output().unwrap();
+    assert_eq!(output.status.code(), Some(3));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("interrupted"));
+}
