@@ -66,7 +66,7 @@ impl Engine<'_> {
             let successors =
                 |&(node, weight)| nfa.levels[level].get(node, letter).iter().map(move |&n| (n, weight));
             let mut next: Vec<(u32, Weight)> = weights.iter().flat_map(successors).collect();
-            let _ = self.meter.tick(10 * next.len());
+            self.meter.count(10 * next.len());
             next.sort_unstable();
             next.dedup_by(|later, kept| {
                 let same = later.0 == kept.0;

@@ -3,8 +3,10 @@
 use super::Result;
 use crate::base::{Meter, Stop};
 
-/// Numbers stay below this, so that they fit 32 bits with room to spare.
-const MOST: usize = 1 << 31;
+/// Numbers must fit 32 bits, and so must the places of a table that is half empty.
+pub(super) fn check_count(count: usize) -> Result<()> {
+    if count < 1 << 30 { Ok(()) } else { Err(Stop::Size("an automaton may have at most a billion states")) }
+}
 
 const MULTIPLIER: u64 = 0x9E37_79B9_7F4A_7C15;
 
@@ -65,9 +67,7 @@ impl Slots {
     fn grow(&mut self, more: usize, meter: &Meter) -> Result<()> {
         let wanted =
             (self.used + more).max(if self.slots.len() < 1 << 14 { 2 } else { 1 } * self.slots.len());
-        if wanted >= MOST {
-            return Err(Stop::Size("an automaton may have at most a billion states"));
-        }
+        check_count(wanted)?;
         meter.reserve(16 * wanted)?;
         let mut grown = Slots { used: self.used, ..Slots::with_capacity(wanted) };
         let mask = grown.slots.len() - 1;
@@ -80,6 +80,13 @@ impl Slots {
         }
         *self = grown;
         Ok(())
+    }
+
+    /// Starts to fetch the slot for a hash, so that the cache misses of many look-ups overlap.
+    /// Returns the number there, which is probably the key's if it is known.
+    #[inline]
+    pub fn touch(&self, hash: u64) -> u32 {
+        std::hint::black_box(self.slots[(hash >> self.shift) as usize] as u32).saturating_sub(1)
     }
 
     /// The number of the key that `is_key` recognises, or none after giving the key the number `new`.
@@ -102,75 +109,75 @@ impl Slots {
     }
 }
 
-/// Numbers single words.
-#[derive(Clone, Debug)]
-pub(super) struct Words {
-    pub keys: Vec<u64>,
-    slots: Slots,
-}
-
-impl Words {
-    pub fn with_capacity(keys: usize) -> Words {
-        Words { keys: Vec::with_capacity(keys), slots: Slots::with_capacity(keys) }
-    }
-
-    #[inline]
-    pub fn reserve(&mut self, more: usize, meter: &Meter) -> Result<()> {
-        self.slots.reserve(more, meter)
-    }
-
-    #[inline]
-    pub fn intern(&mut self, key: u64) -> u32 {
-        let new = self.keys.len() as u32;
-        let found = self.slots.find_or_insert(mix(0, key), new, |number| self.keys[number as usize] == key);
-        found.unwrap_or_else(|| {
-            self.keys.push(key);
-            new
-        })
-    }
-}
-
 /// Numbers slices of words, which lie one after another in a flat arena.
 #[derive(Clone, Debug)]
 pub(super) struct Slices {
+    /// Each slice follows a word that holds its number and length.
     arena: Vec<u64>,
-    /// Slice `i` runs from `bounds[i]` to `bounds[i + 1]`.
-    bounds: Vec<usize>,
+    starts: Vec<u32>,
+    /// They hold places in the arena, so that a look-up needs nothing else.
     slots: Slots,
 }
 
 impl Slices {
     pub fn new() -> Slices {
-        Slices { arena: Vec::new(), bounds: vec![0], slots: Slots::with_capacity(8) }
+        Slices { arena: Vec::new(), starts: Vec::new(), slots: Slots::with_capacity(8) }
     }
 
     #[inline]
     pub fn len(&self) -> usize {
-        self.bounds.len() - 1
+        self.starts.len()
+    }
+
+    pub fn words(&self) -> usize {
+        self.arena.len()
     }
 
     #[inline]
     pub fn get(&self, number: usize) -> &[u64] {
-        &self.arena[self.bounds[number]..self.bounds[number + 1]]
+        at(&self.arena, self.starts[number])
     }
 
     #[inline]
     pub fn reserve(&mut self, more: usize, meter: &Meter) -> Result<()> {
+        if self.arena.len() >= 3 << 30 {
+            return Err(Stop::Size("the subsets of an automaton may take at most 24 GB"));
+        }
         self.slots.reserve(more, meter)
+    }
+
+    /// Starts to fetch what looking up these hashes will need.
+    #[inline]
+    pub fn touch(&self, hashes: impl Iterator<Item = u64> + Clone) {
+        if self.arena.len() > 1 << 15 {
+            hashes.clone().for_each(|hash| _ = self.slots.touch(hash));
+            hashes.for_each(|hash| _ = std::hint::black_box(self.arena[self.slots.touch(hash) as usize]));
+        }
     }
 
     #[inline]
     pub fn intern(&mut self, key: &[u64]) -> u32 {
-        let new = self.len() as u32;
-        let (arena, bounds) = (&self.arena, &self.bounds);
-        let is_key = |number: u32| {
-            let stored = &arena[bounds[number as usize]..bounds[number as usize + 1]];
+        self.intern_hashed(key, hash_words(key))
+    }
+
+    #[inline]
+    pub fn intern_hashed(&mut self, key: &[u64], hash: u64) -> u32 {
+        let (arena, new) = (&self.arena, self.arena.len() as u32);
+        let is_key = |start: u32| {
+            let stored = at(arena, start);
             stored.len() == key.len() && stored.iter().zip(key).all(|(a, b)| a == b)
         };
-        self.slots.find_or_insert(hash_words(key), new, is_key).unwrap_or_else(|| {
-            self.arena.extend_from_slice(key);
-            self.bounds.push(self.arena.len());
-            new
-        })
+        if let Some(start) = self.slots.find_or_insert(hash, new, is_key) {
+            return unpack(self.arena[start as usize]).0;
+        }
+        self.arena.push(pack(self.starts.len() as u32, key.len() as u32));
+        self.arena.extend_from_slice(key);
+        self.starts.push(new);
+        self.starts.len() as u32 - 1
     }
+}
+
+#[inline]
+fn at(arena: &[u64], start: u32) -> &[u64] {
+    &arena[start as usize + 1..][..unpack(arena[start as usize]).1 as usize]
 }

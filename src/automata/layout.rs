@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::dfa::{Body, Dfa};
-use super::intern::{Words, pack};
+use super::intern::{Slots, mix, pack};
 use super::level::{Level, SINKS, SharedRows};
 use super::wire::{Track, Wire, column_count, restrictions, track_by_track};
 use super::{Engine, Representation, Result};
@@ -206,11 +206,14 @@ impl Partition {
 
     /// The same, without first looking whether there is anything to do.
     pub fn split(&mut self, row: &[u32]) {
-        let mut pairs = Words::with_capacity(row.len());
+        let (mut pairs, mut slots) = (Vec::new(), Slots::with_capacity(row.len()));
         self.firsts.clear();
         for (column, (class, &entry)) in self.classes.iter_mut().zip(row).enumerate() {
-            *class = pairs.intern(pack(*class, entry));
-            if *class as usize == self.firsts.len() {
+            let (pair, new) = (pack(*class, entry), pairs.len() as u32);
+            *class =
+                slots.find_or_insert(mix(0, pair), new, |other| pairs[other as usize] == pair).unwrap_or(new);
+            if *class == new {
+                pairs.push(pair);
                 self.firsts.push(column as u32);
             }
         }

@@ -1,5 +1,7 @@
 //! Levels of transitions, and the two ways to make them: top down by exploring, bottom up by sharing rows.
 
+use std::ops::Range;
+
 use super::Result;
 use super::intern::{Slots, hash_row};
 use crate::base::Meter;
@@ -75,6 +77,28 @@ impl SharedRows {
         self.slots.reserve(more, meter)
     }
 
+    /// Replaces each entry of `rows` by its name, and appends the node of each row that results to `nodes`.
+    pub fn intern_all(
+        &mut self,
+        rows: &[u32],
+        names: &[u32],
+        nodes: &mut Vec<u32>,
+        meter: &Meter,
+    ) -> Result<()> {
+        let (arity, mut renamed) = (self.level.arity, Vec::new());
+        for batch in rows.chunks(32 * arity) {
+            self.reserve(32, meter)?;
+            meter.tick(256 + 2 * batch.len())?;
+            renamed.clear();
+            renamed.extend(batch.iter().map(|&child| names[child as usize]));
+            if self.count > 1 << 13 {
+                renamed.chunks_exact(arity).for_each(|row| _ = self.slots.touch(hash_row(row)));
+            }
+            nodes.extend(renamed.chunks_exact(arity).map(|row| self.intern(row)));
+        }
+        Ok(())
+    }
+
     #[inline]
     pub fn intern(&mut self, row: &[u32]) -> u32 {
         let is_row = |node: u32| self.level.row(node).iter().zip(row).all(|(a, b)| a == b);
@@ -91,20 +115,27 @@ pub(super) trait Space {
     /// How many nodes of this level have been found, the sinks included.
     fn found(&self, level: usize) -> usize;
 
-    /// Appends the node's row and returns the work that took. If it fails, it has appended nothing.
-    fn expand(&mut self, level: usize, node: usize, rows: &mut Vec<u32>, meter: &Meter) -> Result<usize>;
+    /// Appends the rows of one or more of the nodes, from the first on, and returns the work that took.
+    /// If it fails, it has appended nothing.
+    fn expand(
+        &mut self,
+        level: usize,
+        nodes: Range<usize>,
+        rows: &mut Vec<u32>,
+        meter: &Meter,
+    ) -> Result<usize>;
 }
 
 /// Expands every node, breadth first. After a failure it can be called again, and goes on where it stopped.
 pub(super) fn explore(space: &mut impl Space, levels: &mut [Level], meter: &Meter) -> Result<()> {
     loop {
         for (index, level) in levels.iter_mut().enumerate() {
-            for node in level.len()..space.found(index) {
-                let work = space.expand(index, node, &mut level.next, meter)?;
-                if node % 1024 == 0 {
+            while level.len() < space.found(index) {
+                let work = space.expand(index, level.len()..space.found(index), &mut level.next, meter)?;
+                if meter.is_due(work) {
                     meter.report_states(space.found(0));
                 }
-                meter.tick(work).inspect_err(|_| meter.report_states(space.found(0)))?;
+                meter.tick(work)?;
             }
         }
         if levels[0].len() == space.found(0) {

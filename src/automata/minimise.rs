@@ -5,7 +5,7 @@
 
 use super::dfa::{Body, Dfa};
 use super::intern::{Slots, mix};
-use super::level::{Level, SINKS, SharedRows};
+use super::level::{Level, SharedRows};
 use super::wire::Wire;
 use super::{Engine, Result};
 
@@ -54,26 +54,34 @@ impl Engine<'_> {
             self.meter.reserve(40 * active.len())?;
             for (depth, level) in inner.iter().rev().enumerate() {
                 std::mem::swap(&mut below, &mut spare);
-                below.clear();
-                match depth {
-                    0 => below.extend(level.rows().map(|row| signature(0, row, leaders))),
-                    _ => below.extend(level.rows().map(|row| signature(0, row, &spare))),
-                }
-                self.meter.tick(level.next.len())?;
-            }
-            hashes.clear();
-            for states in active.chunks(1 << 14) {
-                hashes.extend(states.iter().map(|&state| {
-                    match (leaders[state as usize], inner.is_empty()) {
-                        (own, true) => signature(own, top.row(state), leaders),
-                        (own, false) => signature(own, top.row(state), &below),
+                below.resize(level.len(), 0);
+                let leaders = &*leaders;
+                self.in_stretches(&level.next, &mut below, level.arity, |rows, hashes| {
+                    for (row, hash) in rows.chunks_exact(level.arity).zip(hashes) {
+                        *hash =
+                            if depth == 0 { signature(0, row, leaders) } else { signature(0, row, &spare) };
                     }
-                }));
-                self.meter.tick(states.len() * (12 + top.arity))?;
+                })?;
             }
+            hashes.resize(active.len(), 0);
+            let known = &*leaders;
+            self.in_stretches(&active, &mut hashes, 12 + 2 * top.arity, |states, hashes| {
+                for (&state, hash) in states.iter().zip(hashes) {
+                    let (own, row) = (known[state as usize], top.row(state));
+                    *hash = if inner.is_empty() {
+                        signature(own, row, known)
+                    } else {
+                        signature(own, row, &below)
+                    };
+                }
+            })?;
             let mut slots = Slots::with_capacity(active.len());
             let mut changed = false;
             for (index, (&state, &hash)) in active.iter().zip(&hashes).enumerate() {
+                if index % 32 == 0 && active.len() > 1 << 14 {
+                    self.meter.tick(320)?;
+                    hashes[index..].iter().take(32).for_each(|&hash| _ = slots.touch(hash));
+                }
                 let first = slots.find_or_insert(hash, index as u32, |other| hashes[other as usize] == hash);
                 let leader = first.map_or(state, |first| active[first as usize]);
                 shared[leader as usize] = first.is_some();
@@ -85,6 +93,21 @@ impl Engine<'_> {
             active.retain(|&state| shared[leaders[state as usize] as usize]);
         }
         Ok(true)
+    }
+
+    /// Computes a hash from each equal share of `inputs`, checking the limits now and then.
+    fn in_stretches(
+        self,
+        inputs: &[u32],
+        hashes: &mut [u64],
+        work: usize,
+        job: impl Fn(&[u32], &mut [u64]) + Sync,
+    ) -> Result<()> {
+        let (stretch, share) = ((1 << 24) / work + 1, inputs.len() / hashes.len());
+        inputs.chunks(stretch * share).zip(hashes.chunks_mut(stretch)).try_for_each(|(inputs, hashes)| {
+            self.meter.in_parallel(inputs, hashes, work, &job);
+            self.meter.tick(hashes.len() * work)
+        })
     }
 
     /// Merges each class into one state; none if some class does not behave as one.
@@ -101,18 +124,11 @@ impl Engine<'_> {
         }
         let mut levels = Vec::with_capacity(body.levels.len());
         let mut renamed: Option<Vec<u32>> = None;
-        let mut row = Vec::new();
         for level in body.levels[1..].iter().rev() {
             let below = renamed.as_deref().unwrap_or(&states);
-            let mut shared = SharedRows::new(level.arity, level.len().min(1 << 10).max(level.len() / 8));
+            let mut shared = SharedRows::new(level.arity, level.len().min(1 << 14).max(level.len() / 4));
             let mut nodes = Vec::with_capacity(level.len());
-            for children in level.rows() {
-                shared.reserve(1, self.meter)?;
-                self.meter.tick(8 + 2 * level.arity)?;
-                row.clear();
-                row.extend(children.iter().map(|&child| below[child as usize]));
-                nodes.push(shared.intern(&row));
-            }
+            shared.intern_all(&level.next, below, &mut nodes, self.meter)?;
             levels.push(shared.level);
             renamed = Some(nodes);
         }
@@ -130,7 +146,6 @@ impl Engine<'_> {
                 return Ok(None);
             }
         }
-        debug_assert!(accepting.len() >= SINKS as usize);
         levels.push(top);
         levels.reverse();
         Ok(Some(Body {

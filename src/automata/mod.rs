@@ -8,20 +8,25 @@
 //! columns. A wide one has a level for each wire, which makes a shared decision diagram. Every algorithm is
 //! written once, over levels.
 
+mod bits;
 mod census;
 mod count;
 mod determinise;
 mod dfa;
 mod evaluate;
+mod guess;
 mod hopcroft;
+mod inclusion;
 mod intern;
 mod layout;
 mod level;
 mod members;
 mod minimise;
 mod nfa;
+mod pairs;
 mod product;
 mod ramsey;
+mod simulation;
 mod subsets;
 mod table;
 mod trellis;
@@ -55,6 +60,21 @@ pub struct Settings {
     pub determiniser: Determiniser,
     /// Minimise by Hopcroft's algorithm alone.
     pub hopcroft_only: bool,
+    pub strategy: Strategy,
+}
+
+/// How the logic looks for a solution of a formula. A shortcut that settles nothing leaves it to `Compile`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Strategy {
+    /// `Compile`, joined by the others if that takes long.
+    #[default]
+    Adaptive,
+    /// All of them from the start.
+    Race,
+    Compile,
+    OtherDirection,
+    SmallValues,
+    LongBounds,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -32,6 +32,8 @@ pub(super) struct Lists {
 pub(super) enum Paths {
     /// The node once; and `ACCEPT` alone, if that is among them.
     Merged,
+    /// The node once.
+    Distinct,
     /// The node once for each path.
     Counted,
 }
@@ -65,9 +67,9 @@ impl Lists {
         let work = 4 + 6 * list.len();
         if list.len() > 1 {
             list.sort_unstable();
-            if paths == Paths::Merged {
+            if paths != Paths::Counted {
                 let mut kept = 1;
-                for index in 1..if list[0] == ACCEPT { 0 } else { list.len() } {
+                for index in 1..if paths == Paths::Merged && list[0] == ACCEPT { 0 } else { list.len() } {
                     list[kept] = list[index];
                     kept += usize::from(list[kept] != list[kept - 1]);
                 }

@@ -1,11 +1,12 @@
 //! The product of two automata, over the pairs of nodes that are reachable.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::dfa::{Body, Dfa};
-use super::intern::{Words, pack, unpack};
 use super::layout::Partition;
 use super::level::{Level, SINKS, Space, after, explore};
+use super::pairs::Pairs;
 use super::wire::{Wire, merged, restrictions};
 use super::{Engine, Result};
 use crate::base::Meter;
@@ -120,12 +121,12 @@ impl Engine<'_> {
         found.reverse();
         let mut levels: Vec<Level> = steps.iter().map(|step| Level::new(step.letters.len())).collect();
         let mut space = Product { sinks: settled(connective), steps, found };
-        let start = space.found[0].number(left.start, right.start);
+        space.found[0].reserve(1, self.meter)?;
+        let start = space.found[0].number([left.start, right.start]);
         explore(&mut space, &mut levels, self.meter)?;
-        let verdicts = space.found[0].words.keys.iter().map(|&pair| {
-            let (p, q) = unpack(pair);
-            connective.of(left.accepting[p as usize], right.accepting[q as usize])
-        });
+        let verdict =
+            |&[p, q]: &[u32; 2]| connective.of(left.accepting[p as usize], right.accepting[q as usize]);
+        let verdicts = space.found[0].found.iter().map(verdict);
         Ok(Body { classes, levels, accepting: [false, true].into_iter().chain(verdicts).collect(), start })
     }
 }
@@ -151,48 +152,41 @@ struct Step<'a> {
     letters: Vec<[u32; 2]>,
 }
 
-/// The pairs of one level. They are hashed until a table of all possible pairs would be no larger.
-struct Pairs {
-    words: Words,
-    sizes: [usize; 2],
-    /// Empty, or each possible pair's node; 0 for one that was not met.
-    direct: Vec<u32>,
-}
-
-impl Pairs {
-    fn new(sizes: [usize; 2]) -> Pairs {
-        Pairs { words: Words::with_capacity(8), sizes, direct: Vec::new() }
+impl Step<'_> {
+    /// Calls `visit` for each child of each pair, with the sink that it is bound to be or else `SINKS`.
+    #[inline]
+    fn each_child(&self, [p, q]: [u32; 2], sinks: &[[u32; 3]; 3], mut visit: impl FnMut([u32; 2], u32)) {
+        let stay = [[p], [q]];
+        let left = self.tables[0].map_or(&stay[0][..], |table| table.row(p));
+        let right = self.tables[1].map_or(&stay[1][..], |table| table.row(q));
+        for &[a, b] in &self.letters {
+            let (p, q) = (left[a as usize], right[b as usize]);
+            visit([p, q], sinks[p.min(SINKS) as usize][q.min(SINKS) as usize]);
+        }
     }
 
-    #[inline]
-    fn reserve(&mut self, more: usize, meter: &Meter) -> Result<()> {
-        let possible = self.sizes[0] * self.sizes[1];
-        if !self.direct.is_empty() {
-            Ok(())
-        } else if possible > 2048 + 16 * self.words.keys.len().max(self.sizes[0]) || possible >= 1 << 30 {
-            self.words.reserve(more, meter)
-        } else {
-            meter.reserve(4 * possible)?;
-            self.direct = vec![0; possible];
-            for (&pair, node) in self.words.keys.iter().zip(SINKS..) {
-                self.direct[unpack(pair).0 as usize * self.sizes[1] + unpack(pair).1 as usize] = node;
+    /// Writes the rows of `pairs`, with `UNKNOWN` for each child that `below` does not have yet.
+    fn look_up(&self, pairs: &[[u32; 2]], sinks: &[[u32; 3]; 3], below: &Pairs, rows: &mut [u32]) {
+        let arity = self.letters.len();
+        let (batch, mut wanted) = (64usize.div_ceil(arity), Vec::new());
+        for (pairs, rows) in pairs.chunks(batch).zip(rows.chunks_mut(batch * arity)) {
+            wanted.resize(rows.len() + 1, (0, [0; 2]));
+            let (mut entry, mut count) = (0, 0);
+            for &pair in pairs {
+                self.each_child(pair, sinks, |child, sink| {
+                    (rows[entry], wanted[count]) = (sink, (entry, child));
+                    (entry, count) = (entry + 1, count + usize::from(sink == SINKS));
+                });
             }
-            Ok(())
+            wanted[..count].iter().for_each(|&(_, child)| below.touch(child));
+            for &(entry, child) in &wanted[..count] {
+                rows[entry] = Some(below.find(child).1).filter(|&node| node != 0).unwrap_or(UNKNOWN);
+            }
         }
-    }
-
-    #[inline]
-    fn number(&mut self, p: u32, q: u32) -> u32 {
-        let Some(node) = self.direct.get_mut(p as usize * self.sizes[1] + q as usize) else {
-            return SINKS + self.words.intern(pack(p, q));
-        };
-        if *node == 0 {
-            *node = SINKS + self.words.keys.len() as u32;
-            self.words.keys.push(pack(p, q));
-        }
-        *node
     }
 }
+
+const UNKNOWN: u32 = u32::MAX;
 
 struct Product<'a> {
     sinks: [[u32; 3]; 3],
@@ -203,25 +197,54 @@ struct Product<'a> {
 impl Space for Product<'_> {
     #[inline]
     fn found(&self, level: usize) -> usize {
-        SINKS as usize + self.found[level].words.keys.len()
+        SINKS as usize + self.found[level].found.len()
     }
 
-    #[inline]
-    fn expand(&mut self, level: usize, node: usize, rows: &mut Vec<u32>, meter: &Meter) -> Result<usize> {
-        let step = &self.steps[level];
-        let (p, q) = unpack(self.found[level].words.keys[node - SINKS as usize]);
-        let below = &mut self.found[after(level, self.steps.len())];
-        below.reserve(step.letters.len(), meter)?;
-        let stay = [[p], [q]];
-        let left = step.tables[0].map_or(&stay[0][..], |table| table.row(p));
-        let right = step.tables[1].map_or(&stay[1][..], |table| table.row(q));
-        rows.extend(step.letters.iter().map(|&[a, b]| {
-            let (p, q) = (left[a as usize], right[b as usize]);
-            match self.sinks[p.min(SINKS) as usize][q.min(SINKS) as usize] {
-                SINKS => below.number(p, q),
-                sink => sink,
+    /// A large table is first only read, by all threads; new pairs are then numbered in order.
+    fn expand(
+        &mut self,
+        level: usize,
+        nodes: Range<usize>,
+        rows: &mut Vec<u32>,
+        meter: &Meter,
+    ) -> Result<usize> {
+        let Product { sinks, steps, found } = self;
+        let (step, below, first) = (&steps[level], after(level, steps.len()), nodes.start - SINKS as usize);
+        let (arity, is_large) = (step.letters.len(), found[below].is_large());
+        let shared = meter.threads_for(nodes.len() * arity * 8) > 1 && found[below].found.len() > 1 << 18;
+        let entries: usize = if shared {
+            1 << 18
+        } else if is_large {
+            1 << 10
+        } else {
+            64
+        };
+        let count = nodes.len().min(entries.div_ceil(arity));
+        found[below].reserve(count * arity, meter)?;
+        if !is_large {
+            for index in first..first + count {
+                step.each_child(found[level].found[index], sinks, |child, sink| {
+                    rows.push(if sink == SINKS { found[below].number(child) } else { sink });
+                });
             }
-        }));
-        Ok(8 + 6 * step.letters.len())
+            return Ok(count * (6 + 5 * arity));
+        }
+        rows.resize(rows.len() + count * arity, 0);
+        let rows = &mut rows[nodes.start * arity..];
+        let pairs = &found[level].found[first..first + count];
+        meter.in_parallel(pairs, rows, 8 * arity, |pairs, rows| {
+            step.look_up(pairs, sinks, &found[below], rows)
+        });
+        for (row, index) in
+            rows.chunks_exact_mut(arity).zip(first..).filter(|(row, _)| row.contains(&UNKNOWN))
+        {
+            let mut entries = row.iter_mut();
+            step.each_child(found[level].found[index], sinks, |child, _| {
+                if let Some(entry @ &mut UNKNOWN) = entries.next() {
+                    *entry = found[below].number(child);
+                }
+            });
+        }
+        Ok(count * (10 + 8 * arity))
     }
 }

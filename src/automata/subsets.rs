@@ -4,10 +4,12 @@
 //! bitset when sets are dense, and as a list when they are sparse. A node's successors on all letters are
 //! kept as chunks too, so that one pass over a set finds its successors on every letter.
 
+use std::ops::Range;
+
 use super::Result;
 use super::dfa::Body;
-use super::intern::{Slices, pack, unpack};
-use super::level::{ACCEPT, Level, SINKS, Space, after, explore};
+use super::intern::{Slices, hash_words, pack, unpack};
+use super::level::{ACCEPT, Level, REJECT, SINKS, Space, after, explore};
 use super::nfa::{Lists, Nfa};
 use crate::base::{Meter, Stop};
 
@@ -31,15 +33,33 @@ impl<'a> Subsets<'a> {
         sinks.intern(&[]);
         sinks.intern(&[1 << ACCEPT]);
         let found = vec![sinks; count];
-        let mut space = Sets { steps, found, scratch: vec![0; room], touched: Vec::new(), set: Vec::new() };
-        let initial: Vec<u64> = chunks(&nfa.initial).map(|(index, bits)| pack(index, bits)).collect();
-        let start = number(&mut space.found[0], &initial);
+        let mut space =
+            Sets { steps, found, scratch: vec![0; room], touched: Vec::new(), batch: Batch::default() };
+        space.batch.chunks = chunks(&nfa.initial).map(|(index, bits)| pack(index, bits)).collect();
+        space.batch.end_set(space.batch.chunks.len());
+        let mut start = Vec::new();
+        space.batch.number(&mut space.found[0], &mut start);
         let levels = nfa.levels.iter().map(|lists| Level::new(lists.arity)).collect();
-        Ok(Subsets { nfa, space, levels, start })
+        Ok(Subsets { nfa, space, levels, start: start[0] })
     }
 
     pub fn run(&mut self, meter: &Meter) -> Result<()> {
         explore(&mut self.space, &mut self.levels, meter)
+    }
+
+    /// The share of the states found that still wait to be expanded. While it is high, the end is far.
+    pub fn backlog(&self) -> f64 {
+        1.0 - self.levels[0].len() as f64 / self.space.found(0) as f64
+    }
+
+    /// Runs to the end as a contestant, asking for more of the work as the backlog shrinks.
+    pub fn compete(&mut self, meter: &Meter) -> Result<()> {
+        loop {
+            meter.prefer((0.4 / self.backlog()).powi(3).clamp(0.4, 6.0));
+            if meter.attempt(1_000_000, || self.run(meter))?.is_some() {
+                return Ok(());
+            }
+        }
     }
 
     /// Runs to the end. The result is not minimal.
@@ -63,12 +83,53 @@ fn chunks(nodes: &[u32]) -> impl Iterator<Item = (u32, u32)> {
     runs.map(|run| (run[0] / 32, run.iter().fold(0, |bits, node| bits | 1 << (node % 32))))
 }
 
-#[inline]
-fn number(sets: &mut Slices, set: &[u64]) -> u32 {
-    match set.first() {
-        None => 0,
-        Some(&chunk) if chunk >> 32 == 0 && chunk & 1 << ACCEPT != 0 => ACCEPT,
-        Some(_) => sets.intern(set),
+/// Sets that wait to be numbered together, so that their cache misses overlap.
+#[derive(Default)]
+struct Batch {
+    /// The sets one after another, and beyond them anything.
+    chunks: Vec<u64>,
+    /// Where each set ends, and its hash.
+    sets: Vec<(usize, u64)>,
+}
+
+impl Batch {
+    fn end(&self) -> usize {
+        self.sets.last().map_or(0, |set| set.0)
+    }
+
+    /// Room for the next set's chunks.
+    #[inline]
+    fn room(&mut self, most: usize) -> &mut [u64] {
+        let start = self.end();
+        if self.chunks.len() < start + most {
+            self.chunks.resize(start + most, 0);
+        }
+        &mut self.chunks[start..start + most]
+    }
+
+    /// The next set has `count` chunks, unless it holds `ACCEPT`: then that is all.
+    #[inline]
+    fn end_set(&mut self, count: usize) {
+        let start = self.end();
+        let mut set = &mut self.chunks[start..start + count];
+        if set.first().is_some_and(|&chunk| chunk >> 32 == 0 && chunk & 1 << ACCEPT != 0) {
+            set = &mut set[..1];
+            set[0] = 1 << ACCEPT;
+        }
+        self.sets.push((start + set.len(), hash_words(set)));
+    }
+
+    fn number(&mut self, found: &mut Slices, nodes: &mut Vec<u32>) {
+        found.touch(self.sets.iter().map(|set| set.1));
+        let mut start = 0;
+        for (end, hash) in self.sets.drain(..) {
+            nodes.push(if start == end {
+                REJECT
+            } else {
+                found.intern_hashed(&self.chunks[start..end], hash)
+            });
+            start = end;
+        }
     }
 }
 
@@ -119,7 +180,7 @@ struct Sets {
     /// A bitset for each letter; all zero between two expansions.
     scratch: Vec<u32>,
     touched: Vec<u32>,
-    set: Vec<u64>,
+    batch: Batch,
 }
 
 impl Space for Sets {
@@ -128,52 +189,69 @@ impl Space for Sets {
         self.found[level].len()
     }
 
-    fn expand(&mut self, level: usize, node: usize, rows: &mut Vec<u32>, meter: &Meter) -> Result<usize> {
-        let Sets { steps, found, scratch, touched, set } = self;
-        let (step, below) = (&steps[level], after(level, steps.len()));
-        found[below].reserve(step.arity, meter)?;
-        let members = found[level].get(node);
+    fn expand(
+        &mut self,
+        level: usize,
+        nodes: Range<usize>,
+        rows: &mut Vec<u32>,
+        meter: &Meter,
+    ) -> Result<usize> {
+        let (arity, below) = (self.steps[level].arity, after(level, self.steps.len()));
+        let count = 32usize.div_ceil(arity);
+        self.found[below].reserve(count * arity, meter)?;
+        let work: usize = nodes.take(count).map(|node| self.successors(level, node)).sum();
+        let stored = self.found[below].words();
+        self.batch.number(&mut self.found[below], rows);
+        // Fresh memory takes time, and a method that needs less should win a close race.
+        Ok(work + 10 * (self.found[below].words() - stored))
+    }
+}
+
+impl Sets {
+    /// Adds the node's successor on each letter to the batch. Returns the work that it takes.
+    fn successors(&mut self, level: usize, node: usize) -> usize {
+        let Sets { steps, found, scratch, touched, batch } = self;
+        let (step, members) = (&steps[level], found[level].get(node));
         let scratch = &mut scratch[..step.arity * step.chunks];
         let mut work = 30 * step.arity;
-        if step.chunks <= 8 + 8 * members.len() {
+        if step.chunks <= 16 + 24 * members.len() {
             // Looking at every chunk is cheaper than sorting those that were touched.
             step.scatter(members, |entries| {
-                work += 2 + entries.len();
+                work += 4 + entries.len();
                 entries.iter().for_each(|&(place, bits)| scratch[place as usize] |= bits);
             });
-            set.resize(set.len().max(step.chunks), 0);
             for successors in scratch.chunks_exact_mut(step.chunks) {
-                let mut count = 0;
+                let (set, mut count) = (batch.room(step.chunks), 0);
                 for (bits, index) in successors.iter_mut().zip(0..) {
                     set[count] = pack(index, *bits);
                     count += usize::from(std::mem::take(bits) != 0);
                 }
-                rows.push(number(&mut found[below], &set[..count]));
-                work += step.chunks + 2 * count;
+                batch.end_set(count);
+                work += step.chunks + 5 * count;
             }
-        } else {
-            touched.clear();
-            step.scatter(members, |entries| {
-                work += 4 + 2 * entries.len();
-                for &(place, bits) in entries {
-                    if scratch[place as usize] == 0 {
-                        touched.push(place);
-                    }
-                    scratch[place as usize] |= bits;
-                }
-            });
-            touched.sort_unstable();
-            work += 10 * touched.len();
-            let mut places = touched.iter().peekable();
-            for letter in 0..step.arity as u32 {
-                let first = letter * step.chunks as u32;
-                set.clear();
-                while let Some(&place) = places.next_if(|&&place| place < first + step.chunks as u32) {
-                    set.push(pack(place - first, std::mem::take(&mut scratch[place as usize])));
-                }
-                rows.push(number(&mut found[below], set));
-            }
+            return work;
         }
-        Ok(work)
+        touched.clear();
+        step.scatter(members, |entries| {
+            work += 6 + 3 * entries.len();
+            for &(place, bits) in entries {
+                if scratch[place as usize] == 0 {
+                    touched.push(place);
+                }
+                scratch[place as usize] |= bits;
+            }
+        });
+        touched.sort_unstable();
+        let mut rest = &touched[..];
+        for first in (0..scratch.len() as u32).step_by(step.chunks) {
+            let own;
+            (own, rest) =
+                rest.split_at(rest.iter().take_while(|&&place| place < first + step.chunks as u32).count());
+            for (chunk, &place) in batch.room(own.len()).iter_mut().zip(own) {
+                *chunk = pack(place - first, std::mem::take(&mut scratch[place as usize]));
+            }
+            batch.end_set(own.len());
+        }
+        work + 20 * touched.len()
     }
 }

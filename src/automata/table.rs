@@ -137,7 +137,7 @@ impl Engine<'_> {
         if with_padding || dfa.as_constant().is_some() {
             return Ok(dfa.states());
         }
-        // Words are over once a column is blank, so only one state can be lost: that which accepts padding alone.
+        // Words are over once a column is blank, so states that differed still do.
         let body = self.widen(dfa, tracks)?.body;
         let mut seen: Vec<Vec<[bool; 2]>> =
             body.levels.iter().map(|level| vec![[false; 2]; level.len()]).collect();

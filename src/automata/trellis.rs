@@ -2,8 +2,7 @@
 
 use super::Result;
 use super::dfa::{Cursor, Dfa};
-use super::intern::{Words, pack, unpack};
-use super::level::REJECT;
+use super::level::{Level, REJECT};
 use super::wire::Wire;
 use crate::base::{Direction, Meter};
 
@@ -39,14 +38,17 @@ pub(super) struct Unrolling {
     direction: Direction,
     /// In the order of reading, and not trimmed.
     forward: Trellis,
-    frontier: Vec<u64>,
+    frontier: Vec<Cursor>,
+    /// For each node of the automaton's largest level, one more than its place in the next frontier, or 0.
+    places: Vec<u32>,
 }
 
 impl Unrolling {
     /// `dfa` must have a wire.
     pub fn new(dfa: Dfa, direction: Direction) -> Unrolling {
-        let frontier = if dfa.body.start == REJECT { Vec::new() } else { vec![pack(dfa.body.start, 0)] };
-        Unrolling { dfa, direction, forward: Trellis::default(), frontier }
+        let frontier = if dfa.body.start == REJECT { Vec::new() } else { vec![Cursor::at(dfa.body.start)] };
+        let places = vec![0; dfa.body.levels.iter().map(Level::len).max().unwrap_or(0)];
+        Unrolling { dfa, direction, forward: Trellis::default(), frontier, places }
     }
 
     pub fn columns(&self) -> usize {
@@ -56,22 +58,24 @@ impl Unrolling {
     pub fn extend(&mut self, meter: &Meter) -> Result<()> {
         let position = self.columns();
         for (index, &wire) in self.dfa.wires.iter().enumerate() {
-            let mut next = Words::with_capacity(self.frontier.len());
-            for (&packed, from) in self.frontier.iter().zip(0..) {
-                next.reserve(wire.arity.into(), meter)?;
-                meter.tick(20 * usize::from(wire.arity))?;
-                let (node, column) = unpack(packed);
+            // Inside a dense automaton's column, no two ways lead to one cursor.
+            let can_meet = self.dfa.body.classes.is_none() || index + 1 == self.dfa.wires.len();
+            let mut next = Vec::new();
+            for (&cursor, from) in self.frontier.iter().zip(0..) {
+                meter.tick(10 * usize::from(wire.arity))?;
                 for value in 0..u32::from(wire.arity) {
-                    if let Some(cursor) = self.dfa.descend(index, Cursor { node, column }, value as usize) {
-                        self.forward.edges.push(Edge {
-                            from,
-                            to: next.intern(pack(cursor.node, cursor.column)),
-                            value,
-                        });
+                    let Some(cursor) = self.dfa.descend(index, cursor, value as usize) else { continue };
+                    let mut own = 0;
+                    let place = if can_meet { &mut self.places[cursor.node as usize] } else { &mut own };
+                    if *place == 0 {
+                        next.push(cursor);
+                        *place = next.len() as u32;
                     }
+                    self.forward.edges.push(Edge { from, to: *place - 1, value });
                 }
             }
-            self.frontier = next.keys;
+            next.iter().for_each(|cursor| self.places[cursor.node as usize] = 0);
+            self.frontier = next;
             self.forward.close(position, wire, self.frontier.len());
         }
         Ok(())
@@ -79,7 +83,7 @@ impl Unrolling {
 
     /// The members that fit the columns unrolled so far; none if surely no member needs them all.
     pub fn trellis(&self, meter: &Meter) -> Result<Option<Trellis>> {
-        let accepts = |&packed: &u64| self.dfa.body.accepting[unpack(packed).0 as usize];
+        let accepts = |cursor: &Cursor| self.dfa.body.accepting[cursor.node as usize];
         let finals: Vec<bool> = self.frontier.iter().map(accepts).collect();
         let (columns, width) = (self.columns(), self.dfa.wires.len());
         let last_is_used = || {

@@ -1,6 +1,8 @@
 //! Automata from a function that gives the next state: the plain way to build one.
 
+use std::cmp::Ordering;
 use std::hash::{BuildHasher, Hash};
+use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::FxBuildHasher;
@@ -32,7 +34,7 @@ impl<S> Next<S> {
         if condition { Next::State(state) } else { Next::Reject }
     }
 
-    fn map<T>(self, change: impl FnOnce(S) -> T) -> Next<T> {
+    pub fn map<T>(self, change: impl FnOnce(S) -> T) -> Next<T> {
         match self {
             Next::Reject => Next::Reject,
             Next::Accept => Next::Accept,
@@ -65,6 +67,27 @@ impl Engine<'_> {
         let arities = wires.iter().map(|wire| wire.arity.into());
         let body = self.unfold(arities, None, Next::State((start, 0)), step, |(state, _)| accepts(state))?;
         self.interleave(self.minimise(wires, body)?)
+    }
+
+    /// The automaton that only sees how the symbols of two like tracks compare, and whether the first is 0.
+    /// It reads their bits in turn, so its size does not grow with the square of their number.
+    pub fn build_comparison(
+        self,
+        tracks: [Track; 2],
+        read: impl Fn(Ordering, bool) -> Next<()>,
+        accepts: bool,
+    ) -> Result<Dfa> {
+        let wires: Vec<Wire> = tracks[0].wires().zip(tracks[1].wires()).flat_map(|(a, b)| [a, b]).collect();
+        let start = (Ordering::Equal, true, 0);
+        let step = |&(order, is_zero, first): &(Ordering, bool, usize), level: usize, value: usize| {
+            if level % 2 == 0 {
+                return Next::State((order, is_zero && value == 0, value));
+            }
+            let order = order.then(first.cmp(&value));
+            if level + 1 < wires.len() { Next::State((order, is_zero, 0)) } else { read(order, is_zero).map(|()| start) }
+        };
+        let body = self.unfold(wires.iter().map(|wire| wire.arity.into()), None, Next::State(start), step, |_| accepts)?;
+        self.minimise(wires, body)
     }
 
     /// Puts a diagram's high bits first.
@@ -128,11 +151,17 @@ impl<S: Eq + Hash, F: Fn(&S, usize, usize) -> Next<S>> Space for Unfolding<S, F>
         SINKS as usize + self.found[level].states.len()
     }
 
-    fn expand(&mut self, level: usize, node: usize, rows: &mut Vec<u32>, meter: &Meter) -> Result<usize> {
+    fn expand(
+        &mut self,
+        level: usize,
+        nodes: Range<usize>,
+        rows: &mut Vec<u32>,
+        meter: &Meter,
+    ) -> Result<usize> {
         let (arity, below) = (self.found[level].arity, after(level, self.found.len()));
         self.found[below].slots.reserve(arity, meter)?;
         for letter in 0..arity {
-            let next = (self.step)(&self.found[level].states[node - SINKS as usize], level, letter);
+            let next = (self.step)(&self.found[level].states[nodes.start - SINKS as usize], level, letter);
             rows.push(self.found[below].number(next));
         }
         Ok(40 * arity)

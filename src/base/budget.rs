@@ -186,8 +186,20 @@ impl Meter {
     /// Counts work, and now and then checks the limits.
     #[inline]
     pub fn tick(&self, work: usize) -> Result<(), Stop> {
+        self.count(work);
+        if self.is_due(0) { self.check() } else { Ok(()) }
+    }
+
+    /// Counts work where stopping is not possible. The next tick sees it.
+    #[inline]
+    pub fn count(&self, work: usize) {
         self.work.set(self.work.get().saturating_add(work as u64));
-        if self.work.get() < self.next_check.get() { Ok(()) } else { self.check() }
+    }
+
+    /// Whether a tick of this much work would check the limits.
+    #[inline]
+    pub fn is_due(&self, work: usize) -> bool {
+        self.work.get().saturating_add(work as u64) >= self.next_check.get()
     }
 
     #[cold]

@@ -42,10 +42,17 @@ pub fn race<T: Send>(meter: &Meter, contestants: Vec<Contestant<'_, T>>) -> Resu
 
     let outcomes: Vec<_> = thread::scope(|scope| {
         let entries = contestants.into_iter().zip(seats.clone()).map(|(contestant, seat)| {
-            let stride = parent.map_or(1.0, |parent| parent.stride) * total / contestant.share;
+            let stride = parent.map_or(1.0, Runner::pace) * total / contestant.share;
             let (scheduler, races) = (scheduler.clone(), races.clone());
             let mut own = Meter::new(meter.budget().clone());
-            own.runner = Some(Runner { scheduler, seat, stride, charged: Cell::new(0), races });
+            own.runner = Some(Runner {
+                scheduler,
+                seat,
+                stride,
+                preference: Cell::new(1.0),
+                charged: Cell::new(0),
+                races,
+            });
             let decided = &decided;
             thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || {
                 let result = own.runner.as_ref().map_or(Ok(()), |runner| runner.take_turns(0));
@@ -84,18 +91,68 @@ pub(super) struct Runner {
     seat: usize,
     /// The scheduler's time that one unit of work costs.
     stride: f64,
+    /// A factor on its share, which the contestant sets as it sees how it is doing.
+    preference: Cell<f64>,
     /// The work that has been turned into the scheduler's time.
     charged: Cell<u64>,
     /// Whether its race is decided, and each race around that.
     races: Vec<Arc<AtomicBool>>,
 }
 
+impl Meter {
+    /// How many threads a step of this much work is worth. In a race they are all taken.
+    pub fn threads_for(&self, work: usize) -> usize {
+        /// Starting a thread costs a small share of this.
+        const WORTH_A_THREAD: usize = 1 << 19;
+        if self.runner.is_some() {
+            1
+        } else {
+            self.budget().limits().threads.min(work / WORTH_A_THREAD).max(1)
+        }
+    }
+
+    /// Runs `job` on matching stretches of two slices, one of whose lengths is a multiple of the other.
+    /// `work` is that for each element of the shorter; it is not counted here.
+    pub fn in_parallel<I: Sync, O: Send>(
+        &self,
+        inputs: &[I],
+        outputs: &mut [O],
+        work: usize,
+        job: impl Fn(&[I], &mut [O]) + Sync,
+    ) {
+        let count = inputs.len().min(outputs.len());
+        let threads = self.threads_for(count * work);
+        if threads == 1 {
+            return job(inputs, outputs);
+        }
+        let stretch = |length: usize| count.div_ceil(8 * threads) * (length / count);
+        let stretches =
+            Mutex::new(inputs.chunks(stretch(inputs.len())).zip(outputs.chunks_mut(stretch(outputs.len()))));
+        let next = || stretches.lock().unwrap_or_else(PoisonError::into_inner).next();
+        let run = || std::iter::from_fn(next).for_each(|(inputs, outputs)| job(inputs, outputs));
+        thread::scope(|scope| {
+            // If the system refuses a thread, the others do its share.
+            (1..threads).for_each(|_| drop(thread::Builder::new().spawn_scoped(scope, run)));
+            run();
+        });
+    }
+
+    /// In a race, multiplies the share that this contestant entered with. Outside one it does nothing.
+    pub fn prefer(&self, factor: f64) {
+        self.runner.iter().for_each(|runner| runner.preference.set(factor));
+    }
+}
+
 impl Runner {
+    fn pace(&self) -> f64 {
+        self.stride / self.preference.get()
+    }
+
     /// Accounts for the work so far, and waits while others are further behind.
     pub(super) fn take_turns(&self, work: u64) -> Result<(), Stop> {
         let lost = || self.races.iter().any(|decided| decided.load(Ordering::Relaxed));
         let mut seats = self.scheduler.lock();
-        seats[self.seat].time += (work - self.charged.replace(work)) as f64 * self.stride;
+        seats[self.seat].time += (work - self.charged.replace(work)) as f64 * self.pace();
         self.scheduler.assign(&mut seats);
         while seats[self.seat].status != Status::Running && !lost() {
             seats = self.scheduler.changed.wait(seats).unwrap_or_else(PoisonError::into_inner);

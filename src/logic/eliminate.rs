@@ -20,6 +20,9 @@ impl Planner<'_> {
         let is_sentence = free.is_empty();
         if is_sentence {
             conjuncts = self.hoist(conjuncts, &mut bound);
+            if let Some(cases) = self.by_cases(&conjuncts, &bound) {
+                return self.compile(&cases);
+            }
         }
         let mut buckets = Buckets::new(conjuncts);
         let mut queue: BinaryHeap<_> = bound.iter().map(|&var| Reverse((buckets.width(var), var))).collect();
@@ -85,6 +88,35 @@ impl Planner<'_> {
             }
         }
         conjuncts
+    }
+
+    /// A wide sentence as one for each branch of a disjunction that would keep all its variables together.
+    fn by_cases(&mut self, conjuncts: &[Formula], bound: &FxHashSet<Var>) -> Option<Formula> {
+        const NARROW: usize = 7;
+        const MOST_BRANCHES: usize = 16;
+        let is_wide_choice = |(_, conjunct): &(usize, &Formula)| {
+            let is_choice = matches!(&*self.space.store.node(conjunct.node).kind, Kind::And(all) if all.len() <= MOST_BRANCHES);
+            let width = conjunct.arguments.len();
+            conjunct.negated
+                && is_choice
+                && width > NARROW
+                && width + 1 >= bound.len()
+                && !self.is_compiled(conjunct)
+        };
+        // More than two would multiply into too many cases.
+        let choices: Vec<usize> =
+            conjuncts.iter().enumerate().filter(is_wide_choice).map(|pair| pair.0).collect();
+        let (&[index] | &[_, index]) = &choices[..] else { return None };
+        let store = &mut self.space.store;
+        let Kind::And(branches) = store.open(&conjuncts[index]) else { return None };
+        let (vars, mut case): (Vec<Var>, _) = (bound.iter().copied().collect(), conjuncts.to_vec());
+        let mut cases = Vec::new();
+        for branch in branches {
+            case[index] = !branch;
+            let body = store.and(case.clone());
+            cases.push(store.exists(&vars, body));
+        }
+        Some(store.or(cases))
     }
 
     /// Compiles a projection unless its subsets outgrow the product that it is made from: a sentence can do without.

@@ -28,6 +28,10 @@ pub type Vars = SmallVec<[Var; 4]>;
 /// The symbols of a track from position 0, without padding.
 pub type Constant = Arc<[u32]>;
 
+pub fn unpadded(symbols: &[u32]) -> Constant {
+    symbols[..symbols.iter().rposition(|&symbol| symbol != 0).map_or(0, |last| last + 1)].into()
+}
+
 /// What an atom is applied to.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Slot {
@@ -36,6 +40,11 @@ pub enum Slot {
 }
 
 impl Slot {
+    /// `symbols` may end in padding.
+    pub fn constant(sort: SortId, symbols: &[u32]) -> Slot {
+        Slot::Constant(sort, unpadded(symbols))
+    }
+
     pub fn sort(&self) -> SortId {
         match self {
             Slot::Var(var) => var.sort,

@@ -19,6 +19,7 @@ mod planner;
 mod relation;
 mod rewrite;
 mod runtime;
+mod search;
 mod solver;
 mod store;
 mod witness;

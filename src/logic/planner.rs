@@ -35,6 +35,11 @@ pub struct Workspace {
 }
 
 impl Workspace {
+    /// A copy for a contestant whose steps users need not hear of.
+    pub fn unobserved(&self) -> Workspace {
+        Workspace { observer: None, ..self.clone() }
+    }
+
     pub fn new() -> Workspace {
         Workspace { store: Store::new(), cache: FxHashMap::default(), observer: None, blamed: None }
     }
@@ -55,6 +60,10 @@ impl Planner<'_> {
         }
         let compiled = self.space.cache[&key].renamed(|index| formula.arguments[index as usize].index);
         Ok(compiled.negated_if(formula.negated))
+    }
+
+    pub fn holds(&mut self, sentence: &Formula) -> Result<bool> {
+        Ok(self.compile(sentence)?.as_constant() == Some(true))
     }
 
     pub fn is_compiled(&self, formula: &Formula) -> bool {

@@ -9,7 +9,7 @@ use super::planner::{Observer, Planner, Workspace};
 use super::relation::Relation;
 use crate::automata::{Dfa, Engine, Settings};
 use crate::base::{Budget, Diagnostic, Direction, Meter, Numeration, Result, Shape, Stop, Value};
-use crate::ir::{Set, Term};
+use crate::ir::{Set, Term, TermKind};
 
 /// Decides sentences and compiles sets. It keeps every automaton that it builds, so asking twice is cheap.
 pub struct Solver {
@@ -49,13 +49,20 @@ impl Solver {
     }
 
     pub fn decide(&mut self, sentence: &Term) -> Result<bool> {
-        let formula = self.formula(sentence)?;
-        self.holds(&formula).map_err(|error| error.at(sentence.span))
+        match &sentence.kind {
+            TermKind::Not(operand) => Ok(!self.decide(operand)?),
+            TermKind::Exists(binders, body) => self.is_solvable(binders, body),
+            TermKind::Forall(binders, body) => Ok(!self.is_solvable(binders, &body.negated())?),
+            _ => {
+                let formula = self.formula(sentence)?;
+                self.holds(&formula).map_err(|error| error.at(sentence.span))
+            }
+        }
     }
 
     /// The value of a closed term; none if it is undefined.
     pub fn value(&mut self, term: &Term) -> Result<Option<Value>> {
-        if let crate::ir::TermKind::Value(value) = &term.kind
+        if let TermKind::Value(value) = &term.kind
             && !matches!(value, Value::Int(_))
         {
             return Ok(Some(value.clone()));
@@ -82,7 +89,7 @@ impl Solver {
     /// Fails unless the numeration's digits are proved to be all, and its addition can be built.
     pub fn check_numeration(&mut self, numeration: &Numeration) -> Result<()> {
         /// Far more than any Pisot recurrence of practical use needs.
-        const WORK: u64 = 1_000_000_000;
+        const WORK: u64 = 2_000_000_000;
         if numeration.base().is_some() {
             return Ok(());
         }
@@ -109,7 +116,7 @@ impl Solver {
 
     pub(super) fn holds(&mut self, sentence: &Formula) -> Result<bool> {
         let direction = self.space.store.direction(sentence, &[]);
-        self.plan(direction, |planner| Ok(planner.compile(sentence)?.as_constant() == Some(true)))
+        self.plan(direction, |planner| planner.holds(sentence))
     }
 
     /// The values at `place`, which must have all the free tracks, that satisfy the formula.

@@ -15,8 +15,10 @@ pub struct Node {
     pub free: Vars,
     /// Where it was first written, if it was.
     pub span: Option<Span>,
-    /// Whether some track in or below it is a word or an `lsd` number, and whether one is an `msd` number.
-    leanings: [bool; 2],
+    /// Whether some track in or below it is a word or an `lsd` number, one is an `msd` number, and one is a word.
+    leanings: [bool; 3],
+    /// Whether a quantifier stands in or below it.
+    pub is_quantified: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -76,16 +78,23 @@ impl Store {
     pub fn direction(&self, formula: &Formula, vars: &[Var]) -> Direction {
         let leanings = vars.iter().map(|var| self.leanings(var.sort));
         match leanings.fold(self.node(formula.node).leanings, either) {
-            [false, true] => Direction::Msd,
+            [false, true, _] => Direction::Msd,
             _ => Direction::Lsd,
         }
     }
 
-    fn leanings(&self, sort: SortId) -> [bool; 2] {
+    /// Whether a word is read in or below the formula.
+    pub fn has_words(&self, formula: &Formula) -> bool {
+        self.node(formula.node).leanings[2]
+    }
+
+    fn leanings(&self, sort: SortId) -> [bool; 3] {
         match self.sort(sort) {
-            Sort::Word(_) => [true, false],
-            Sort::Number(numeration) => [Direction::Lsd, Direction::Msd].map(|d| numeration.direction() == d),
-            Sort::Len | Sort::Tag(_) => [false, false],
+            Sort::Word(_) => [true, false, true],
+            Sort::Number(numeration) => {
+                [Direction::Lsd == numeration.direction(), Direction::Msd == numeration.direction(), false]
+            }
+            Sort::Len | Sort::Tag(_) => [false; 3],
         }
     }
 
@@ -104,10 +113,12 @@ impl Store {
         let below = kind.operands().into_iter().map(|operand| self.node(operand.node).leanings);
         let slots = if let Kind::Atom(_, slots) = &kind { &slots[..] } else { &[] };
         let leanings =
-            below.chain(slots.iter().map(|slot| self.leanings(slot.sort()))).fold([false; 2], either);
+            below.chain(slots.iter().map(|slot| self.leanings(slot.sort()))).fold([false; 3], either);
+        let is_quantified = matches!(kind, Kind::Bind(..))
+            || kind.operands().iter().any(|operand| self.node(operand.node).is_quantified);
         let free = arguments.iter().zip(0..).map(|(var, index)| Var { index, sort: var.sort }).collect();
         let (node, kind) = (NodeId(self.nodes.len() as u32), Arc::new(kind));
-        self.nodes.push(Node { kind: kind.clone(), free, span: None, leanings });
+        self.nodes.push(Node { kind: kind.clone(), free, span: None, leanings, is_quantified });
         self.numbers.insert(kind, node);
         Formula { node, negated: false, arguments }
     }
@@ -177,8 +188,8 @@ impl Store {
     }
 }
 
-fn either(a: [bool; 2], b: [bool; 2]) -> [bool; 2] {
-    [a[0] || b[0], a[1] || b[1]]
+fn either(a: [bool; 3], b: [bool; 3]) -> [bool; 3] {
+    std::array::from_fn(|index| a[index] || b[index])
 }
 
 /// Numbers the free variables by first occurrence, and then the bound ones. Returns the free ones as they were.

@@ -1,7 +1,10 @@
 //! Least witnesses.
 
+use rustc_hash::FxHashSet;
+
 use super::formula::{Formula, Var};
 use super::lower::Place;
+use super::search::Found;
 use super::solver::Solver;
 use crate::base::{Result, Shape, Value};
 use crate::ir::{Binder, Term};
@@ -12,17 +15,33 @@ const MOST_TRACKS: usize = 8;
 impl Solver {
     /// The least values of the binders, ordered as one tuple, that lie in their sets and satisfy the formula.
     pub fn least(&mut self, binders: &[Binder], formula: &Term) -> Result<Option<Vec<Value>>> {
-        let body = self.formula(formula)?;
-        let (tracks, body) = self.within(binders, body)?;
-        let shape = Shape::Tuple(binders.iter().map(|binder| binder.var.shape.clone()).collect());
-        let found =
-            self.least_tuple(&body, Place::new(&tracks, &shape)).map_err(|error| error.at(formula.span))?;
+        let found = self.over(binders, formula, Solver::least_tuple)?;
         Ok(found.map(|tuple| tuple.parts().to_vec()))
     }
 
+    /// Whether there are such values.
+    pub(super) fn is_solvable(&mut self, binders: &[Binder], formula: &Term) -> Result<bool> {
+        Ok(!matches!(self.over(binders, formula, Solver::search)?, Found::Nothing))
+    }
+
+    /// Gives `job` the condition on the binders, and their place as one tuple.
+    fn over<T>(
+        &mut self,
+        binders: &[Binder],
+        formula: &Term,
+        job: fn(&mut Solver, &Formula, Place<'_>) -> Result<T>,
+    ) -> Result<T> {
+        let body = self.formula(formula)?;
+        let (tracks, body) = self.within(binders, body)?;
+        let shape = Shape::Tuple(binders.iter().map(|binder| binder.var.shape.clone()).collect());
+        job(self, &body, Place::new(&tracks, &shape)).map_err(|error| error.at(formula.span))
+    }
+
     fn least_tuple(&mut self, body: &Formula, place: Place<'_>) -> Result<Option<Value>> {
-        if !self.is_satisfiable(body, place.tracks)? {
-            return Ok(None);
+        match self.search(body, place)? {
+            Found::Nothing => return Ok(None),
+            Found::Least(value) => return Ok(Some(value)),
+            Found::Something => {}
         }
         if place.tracks.len() <= MOST_TRACKS {
             return self.first(body, place);
@@ -41,10 +60,12 @@ impl Solver {
             *(if fits(self, middle)? { &mut enough } else { &mut short }) = middle;
         }
         let mut body = self.no_longer(body, place.tracks, enough);
-        let (mut parts, mut later) = (Vec::new(), place.tracks);
+        let (mut parts, mut own) = (Vec::new(), FxHashSet::default());
         for part in place.slots() {
-            later = &later[part.tracks.len()..];
-            let possible = self.store().exists(later, body.clone());
+            own.clear();
+            own.extend(part.tracks.iter().copied());
+            let later: Vec<Var> = body.arguments.iter().copied().filter(|var| !own.contains(var)).collect();
+            let possible = self.store().exists(&later, body.clone());
             let Some(value) = self.first(&possible, part)? else { return Ok(None) };
             let chosen = [self.is_value(part, &value)?, body];
             let chosen = self.store().and(chosen);

@@ -54,6 +54,7 @@ impl Builder<'_> {
         let negative: i64 = factors.iter().filter(|&&factor| factor < 0).sum();
         let overflowed = Cell::new(false);
         let read = |worth: &Terms, track: usize, digit: u32| {
+            self.engine.meter.count(20 * worth.len() * worth.len());
             let added = factors[track] * i64::from(digit);
             let worth =
                 if track == 0 { places.shifted(worth.clone(), added) } else { places.plus(worth, added) };

@@ -121,6 +121,7 @@ impl Builder<'_> {
         let overflowed = std::cell::Cell::new(false);
         let read = |rooms: &Vec<Terms>, _, digit: u32| {
             let mut next = Vec::new();
+            self.engine.meter.count(200 * rooms.len());
             for room in rooms.iter().cloned().chain([places.first.into()]) {
                 let Some(room) = places.shifted(room, -i64::from(digit)) else {
                     overflowed.set(true);

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::translate;
 use crate::base::Sort;
-use crate::logic::formula::{Atom, Constant, Formula, Kind, Order, Slot, Var};
+use crate::logic::formula::{Atom, Constant, Formula, Kind, Order, Slot, Var, unpadded};
 use crate::logic::store::Store;
 
 impl Store {
@@ -23,8 +23,7 @@ impl Store {
 
     /// `symbols` may end in padding.
     pub fn is(&mut self, var: Var, symbols: &[u32]) -> Formula {
-        let length = symbols.iter().rposition(|&symbol| symbol != 0).map_or(0, |last| last + 1);
-        self.apply(Atom::Is(symbols[..length].into()), &[var])
+        self.apply(Atom::Is(unpadded(symbols)), &[var])
     }
 
     /// `len(left) + offset <= len(right)`. Tags have no length.

@@ -38,23 +38,26 @@ impl Builder<'_> {
     }
 
     pub(super) fn order(&self, order: Order) -> Built {
-        // Over one alphabet even garbage is compared, which needs no test of whether a symbol is one.
-        let compare = |a: u32, b: u32| match self.sorts {
-            [Sort::Word(left), Sort::Word(right)] if left != right => left.letter(a).cmp(&right.letter(b)),
-            _ => a.cmp(&b),
-        };
         let is_tag = matches!(self.sorts[0], Sort::Tag(_));
-        let read = |&first: &u32, track, symbol| match (track, order, compare(first, symbol)) {
-            (0, Order::Prefix, _) if symbol == 0 => Next::Accept,
-            (0, ..) => Next::State(symbol),
-            (_, _, Ordering::Equal) if is_tag => Next::verdict(order == Order::Equal),
-            (_, _, Ordering::Equal) => Next::State(0),
-            (_, _, difference) => Next::verdict(order == Order::Less && difference == Ordering::Less),
+        let column = |difference: Ordering, first_is_zero: bool| match difference {
+            _ if order == Order::Prefix && first_is_zero => Next::Accept,
+            Ordering::Equal if is_tag => Next::verdict(order == Order::Equal),
+            Ordering::Equal => Next::State(()),
+            _ => Next::verdict(order == Order::Less && difference == Ordering::Less),
         };
         let direction = match (self.sorts[0], order) {
             (Sort::Number(_), Order::Less) => Direction::Msd,
             (Sort::Number(_), _) => self.direction,
             _ => Direction::Lsd,
+        };
+        if self.sorts[0] == self.sorts[1] {
+            // Here even garbage is compared, which needs no test of whether a symbol is one.
+            return Ok((self.engine.build_comparison([self.tracks[0], self.tracks[1]], column, order != Order::Less)?, direction));
+        }
+        let read = |&first: &u32, track, symbol: u32| match self.sorts {
+            _ if track == 0 => Next::State(symbol),
+            [Sort::Word(left), Sort::Word(right)] => column(left.letter(first).cmp(&right.letter(symbol)), first == 0).map(|()| 0),
+            _ => column(first.cmp(&symbol), first == 0).map(|()| 0),
         };
         Ok((self.engine.build(self.tracks, 0, read, |_| order != Order::Less)?, direction))
     }

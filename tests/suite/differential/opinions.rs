@@ -1,6 +1,6 @@
 //! The comparisons that are made for each generated program.
 
-use foal::automata::{Determiniser, Representation, Settings};
+use foal::automata::{Determiniser, Representation, Settings, Strategy};
 use foal::base::{Budget, Limits, Result, Span, Value};
 use foal::driver::{Purpose, Session, Summary};
 use foal::ir::{Binder, Claim, Set, StatementKind, Subject, Term, TermKind, Var};
@@ -152,6 +152,10 @@ fn variations() -> Vec<(Settings, usize)> {
         }
     }
     all.push((Settings { determiniser: Race, ..usual }, 1));
+    for strategy in [Strategy::Race, Strategy::OtherDirection, Strategy::SmallValues, Strategy::LongBounds] {
+        all.push((Settings { strategy, ..usual }, 1));
+    }
+    all.push((Settings { strategy: Strategy::Race, determiniser: Race, ..usual }, 2));
     all
 }
 

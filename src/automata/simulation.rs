@@ -1,0 +1,218 @@
+//! Forward simulation on a dense NFA, and the smaller NFA that it gives.
+//!
+//! A state that simulates another accepts all that it does. So a set of states is known by its greatest
+//! members, and one set accepts no more than another if each member is simulated by one of the other's.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::Result;
+use super::bits;
+use super::nfa::{Lists, Nfa, Paths};
+use crate::base::{Meter, Stop};
+
+/// An NFA in which no two states simulate each other, and a state comes before those that it simulates.
+/// It has no sinks of its own.
+pub(super) struct Ordered {
+    /// Only to the greatest successors, which keeps the language of each state.
+    pub next: Lists,
+    pub previous: Lists,
+    pub accepting: Vec<u64>,
+    pub initial: Vec<u32>,
+    /// For each state, those that it simulates, itself included: the words of that bitset that are not 0.
+    below: Vec<Vec<(u32, u64)>>,
+}
+
+impl Ordered {
+    /// `nfa` must be dense.
+    pub fn new(nfa: &Nfa, meter: &Meter) -> Result<Ordered> {
+        let (next, above) = (&nfa.levels[0], simulation(nfa, meter)?);
+        // Of two states in order the greater has fewer above it, and two that have as many are alike.
+        let size = |state: u32| above[state as usize].len();
+        let leader = |state: u32| {
+            above[state as usize].iter().copied().filter(|&other| size(other) == size(state)).min()
+        };
+        let leaders: Vec<Option<u32>> = (0..above.len() as u32).map(leader).collect();
+        let mut kept: Vec<u32> =
+            (0..above.len() as u32).filter(|&state| leaders[state as usize] == Some(state)).collect();
+        kept.sort_by_key(|&state| size(state));
+        let mut numbers = vec![None; above.len()];
+        kept.iter().zip(0..).for_each(|(&state, number)| numbers[state as usize] = Some(number));
+        let mut below: Vec<Vec<(u32, u64)>> = vec![Vec::new(); kept.len()];
+        for (&state, number) in kept.iter().zip(0..) {
+            meter.tick(20 + 10 * size(state))?;
+            for greater in above[state as usize].iter().filter_map(|&other| numbers[other as usize]) {
+                match &mut below[greater as usize][..] {
+                    [.., (index, word)] if *index == number / 64 => *word |= 1 << (number % 64),
+                    _ => below[greater as usize].push((number / 64, 1 << (number % 64))),
+                }
+            }
+        }
+        let finals =
+            kept.iter().zip(0..).filter(|(state, _)| nfa.accepting[**state as usize]).map(|pair| pair.1);
+        let accepting = bits::of(finals, kept.len().div_ceil(64).max(1));
+        let (lists, previous) = (Lists::new(next.arity), Lists::new(next.arity));
+        let mut ordered = Ordered { accepting, initial: Vec::new(), next: lists.clone(), previous, below };
+        let number = |&state: &u32| numbers[leaders[state as usize]? as usize];
+        let (mut stepper, mut lists) = (Stepper::new(&ordered), lists);
+        for (&state, letter) in
+            kept.iter().flat_map(|state| (0..next.arity).map(move |letter| (state, letter)))
+        {
+            match next.get(state, letter) {
+                few @ ([] | [_]) => lists.push(few.iter().filter_map(number), Paths::Distinct, meter)?,
+                many => {
+                    meter.tick(stepper.load(many.iter().filter_map(number)))?;
+                    lists.push(stepper.greatest.iter().copied(), Paths::Distinct, meter)?;
+                }
+            }
+        }
+        stepper.load(nfa.initial.iter().filter_map(number));
+        ordered.initial = stepper.greatest;
+        ordered.previous = lists.inverse(kept.len(), |state| state, meter)?;
+        Ok(Ordered { next: lists, ..ordered })
+    }
+
+    pub fn states(&self) -> usize {
+        self.below.len()
+    }
+
+    /// Adds all that `state` simulates to `set`. Returns the work that it took.
+    #[inline]
+    pub fn cover(&self, state: u32, set: &mut [u64]) -> usize {
+        let words = &self.below[state as usize];
+        words.iter().for_each(|&(index, word)| set[index as usize] |= word);
+        4 + words.len()
+    }
+
+    /// The states from which `letter` leads into `set`. Returns the work that it took.
+    pub fn before(&self, set: &[u64], letter: usize, result: &mut [u64]) -> usize {
+        result.fill(0);
+        let mut work = 2 * set.len();
+        bits::each(set, |state| {
+            let sources = self.previous.get(state, letter);
+            work += 5 + sources.len();
+            sources.iter().for_each(|&source| bits::insert(result, source));
+        });
+        work
+    }
+}
+
+/// Computes sets by their greatest members.
+pub(super) struct Stepper<'a> {
+    nfa: &'a Ordered,
+    reached: Vec<u64>,
+    /// The words of `reached` that are not 0.
+    occupied: Vec<u64>,
+    /// The greatest members of the last result, ascending.
+    pub greatest: Vec<u32>,
+    /// All that they simulate.
+    pub covered: Vec<u64>,
+}
+
+impl<'a> Stepper<'a> {
+    pub fn new(nfa: &'a Ordered) -> Stepper<'a> {
+        let empty = vec![0; nfa.accepting.len()];
+        let occupied = vec![0; empty.len().div_ceil(64)];
+        Stepper { nfa, reached: empty.clone(), occupied, greatest: Vec::new(), covered: empty }
+    }
+
+    /// Returns the work that it took.
+    pub fn step(&mut self, set: &[u32], letter: usize) -> usize {
+        let next = &self.nfa.next;
+        self.load(set.iter().flat_map(|&state| next.get(state, letter)).copied()) + 6 * set.len()
+    }
+
+    pub fn load(&mut self, set: impl Iterator<Item = u32>) -> usize {
+        let Stepper { nfa, reached, occupied, greatest, covered } = self;
+        set.for_each(|state| {
+            bits::insert(reached, state);
+            bits::insert(occupied, state / 64);
+        });
+        greatest.clear();
+        covered.fill(0);
+        let mut work = 30 + covered.len() / 4;
+        bits::each(occupied, |index| {
+            let word = std::mem::take(&mut reached[index as usize]);
+            while let left @ 1.. = word & !covered[index as usize] {
+                greatest.push(index * 64 + left.trailing_zeros());
+                work += nfa.cover(index * 64 + left.trailing_zeros(), covered);
+            }
+        });
+        occupied.fill(0);
+        work
+    }
+}
+
+/// For each state, those that simulate it: the greatest relation in which, wherever a state goes, those above
+/// it can go above.
+///
+/// A state's list bounds those of its predecessors. The list that has shrunk by the greatest factor is passed
+/// on first, so that few long ones are ever written down.
+fn simulation(nfa: &Nfa, meter: &Meter) -> Result<Vec<Vec<u32>>> {
+    /// The lists may hold this many states in all.
+    const MOST_PAIRS: usize = 1 << 23;
+    let (next, count) = (&nfa.levels[0], nfa.accepting.len() as u32);
+    let previous = next.inverse(count as usize, |state| state, meter)?;
+    let may_be_above =
+        |state: u32, other: u32| nfa.accepting[other as usize] || !nfa.accepting[state as usize];
+    // None stands for all that acceptance allows.
+    let mut above: Vec<Option<Vec<u32>>> = vec![None; count as usize];
+    let (mut is_waiting, mut waiting) = (vec![false; count as usize], BinaryHeap::new());
+    let finals = (1..count).filter(|&state| nfa.accepting[state as usize]);
+    let mut unbounded = finals.chain(1..count);
+    let (mut stamps, mut stamp) = (vec![0u64; count as usize], 0);
+    let (mut own, mut allowed, mut pairs) = (Vec::new(), Vec::new(), 0);
+    // How long each list was when it was last passed on.
+    let mut passed_on = vec![count as usize + 1; count as usize];
+    loop {
+        let state = match waiting.pop() {
+            Some(Reverse((_, state))) if std::mem::take(&mut is_waiting[state as usize]) => state,
+            Some(_) => continue,
+            None => match unbounded.find(|&state| above[state as usize].is_none()) {
+                Some(state) => state,
+                None => {
+                    return Ok(above.into_iter().map(Option::unwrap_or_default).collect());
+                }
+            },
+        };
+        own.clone_from(above[state as usize].get_or_insert_with(|| {
+            pairs += count as usize;
+            (1..count).filter(|&other| may_be_above(state, other)).collect()
+        }));
+        passed_on[state as usize] = own.len();
+        for letter in (0..next.arity).filter(|&letter| !previous.get(state, letter).is_empty()) {
+            stamp += 1;
+            allowed.clear();
+            for &other in &own {
+                let sources = previous.get(other, letter).iter();
+                allowed.extend(
+                    sources
+                        .filter(|&&source| std::mem::replace(&mut stamps[source as usize], stamp) != stamp),
+                );
+            }
+            let mut work = 20 + 6 * own.len() + 6 * allowed.len();
+            for &source in previous.get(state, letter) {
+                let before = above[source as usize].as_ref().map(Vec::len);
+                let list = above[source as usize].get_or_insert_with(|| {
+                    allowed.iter().copied().filter(|&other| may_be_above(source, other)).collect()
+                });
+                work += 10 + 2 * list.len();
+                list.retain(|&other| stamps[other as usize] == stamp);
+                if before != Some(list.len()) {
+                    if list.capacity() > 64 + 4 * list.len() {
+                        list.shrink_to_fit();
+                    }
+                    pairs = pairs + list.len() - before.unwrap_or(0);
+                    is_waiting[source as usize] = true;
+                    let (now, last) = (list.len(), passed_on[source as usize].max(list.len() + 1));
+                    waiting.push(Reverse((1000 * now / last, source)));
+                    work += 40;
+                }
+            }
+            meter.tick(work)?;
+        }
+        if pairs > MOST_PAIRS {
+            return Err(Stop::Size("a simulation has too many pairs"));
+        }
+    }
+}
