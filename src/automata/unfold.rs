@@ -84,9 +84,16 @@ impl Engine<'_> {
                 return Next::State((order, is_zero && value == 0, value));
             }
             let order = order.then(first.cmp(&value));
-            if level + 1 < wires.len() { Next::State((order, is_zero, 0)) } else { read(order, is_zero).map(|()| start) }
+            if level + 1 < wires.len() {
+                Next::State((order, is_zero, 0))
+            } else {
+                read(order, is_zero).map(|()| start)
+            }
         };
-        let body = self.unfold(wires.iter().map(|wire| wire.arity.into()), None, Next::State(start), step, |_| accepts)?;
+        let body =
+            self.unfold(wires.iter().map(|wire| wire.arity.into()), None, Next::State(start), step, |_| {
+                accepts
+            })?;
         self.minimise(wires, body)
     }
 

@@ -52,11 +52,20 @@ impl Builder<'_> {
         };
         if self.sorts[0] == self.sorts[1] {
             // Here even garbage is compared, which needs no test of whether a symbol is one.
-            return Ok((self.engine.build_comparison([self.tracks[0], self.tracks[1]], column, order != Order::Less)?, direction));
+            return Ok((
+                self.engine.build_comparison(
+                    [self.tracks[0], self.tracks[1]],
+                    column,
+                    order != Order::Less,
+                )?,
+                direction,
+            ));
         }
         let read = |&first: &u32, track, symbol: u32| match self.sorts {
             _ if track == 0 => Next::State(symbol),
-            [Sort::Word(left), Sort::Word(right)] => column(left.letter(first).cmp(&right.letter(symbol)), first == 0).map(|()| 0),
+            [Sort::Word(left), Sort::Word(right)] => {
+                column(left.letter(first).cmp(&right.letter(symbol)), first == 0).map(|()| 0)
+            }
             _ => column(first.cmp(&symbol), first == 0).map(|()| 0),
         };
         Ok((self.engine.build(self.tracks, 0, read, |_| order != Order::Less)?, direction))
