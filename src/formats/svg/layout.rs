@@ -212,11 +212,15 @@ fn level(layers: &Layers, items: &mut [Item]) {
     let mut short: Vec<&Vec<usize>> = layers.chains.iter().filter(|chain| chain.len() == 3).collect();
     short.sort_by_key(|chain| layers.column_of[chain[0]]);
     let before: Vec<f64> = items.iter().map(|item| item.at.y).collect();
-    for chain in short {
+    for chain in &short {
         let height = items[chain[0]].at.y;
-        for &item in chain[1..].iter().filter(|&&item| (before[item] - height).abs() < NEARLY_LEVEL) {
-            items[item].at.y = height;
+        if (before[chain[2]] - height).abs() < NEARLY_LEVEL {
+            items[chain[2]].at.y = height;
         }
+    }
+    for chain in short {
+        let moved = |end: usize| items[chain[end]].at.y - before[chain[end]];
+        items[chain[1]].at.y += (moved(0) + moved(2)) / 2.0;
     }
 }
 
