@@ -53,8 +53,8 @@ enum AlgorithmName {
 #[derive(Args)]
 #[command(next_help_heading = "Outside programs")]
 struct ProgramArguments {
-    /// The letters, separated by commas
-    #[arg(long, value_name = "A,B", value_delimiter = ',', requires = "command", allow_hyphen_values = true)]
+    /// The letters, separated by commas; may be repeated. `ACK(1,0)` is one letter, and so is a comma alone
+    #[arg(long, value_name = "A,B", requires = "command", allow_hyphen_values = true)]
     alphabet: Vec<String>,
     /// It answers an output for each letter, separated by tabs or else by spaces
     #[arg(long, conflicts_with = "exit_status")]
@@ -157,11 +157,9 @@ impl ProgramArguments {
             (.., true) => Protocol::EveryStep,
             _ => Protocol::Word,
         };
-        // `a, b` has two plain letters, but a space alone is a letter too.
-        let trimmed = |name: &String| if name.trim().is_empty() { name.clone() } else { name.trim().into() };
         ProgramSettings {
             command: self.command.clone(),
-            letters: self.alphabet.iter().map(trimmed).collect(),
+            letters: self.alphabet.iter().flat_map(|list| letters(list)).collect(),
             protocol,
             separator: self.separator.clone().unwrap_or(" ".into()),
             patience: self.answer_timeout,
@@ -177,5 +175,33 @@ impl ProgramArguments {
             seed,
             recheck: self.recheck || self.log.is_none(),
         }
+    }
+}
+
+/// Splits a list at the commas outside a name's own brackets. `a, b` has two plain letters, but a space
+/// alone is a letter too.
+fn letters(list: &str) -> Vec<String> {
+    if list == "," {
+        return vec![list.into()];
+    }
+    let is_open = |name: &str| name.trim().len() > 1 && name.matches('(').count() > name.matches(')').count();
+    let mut names: Vec<String> = Vec::new();
+    for piece in list.split(',') {
+        match names.last_mut().filter(|name| is_open(name)) {
+            Some(name) => name.extend([",", piece]),
+            None => names.push(piece.into()),
+        }
+    }
+    names.into_iter().map(|name| if name.trim().is_empty() { name } else { name.trim().into() }).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::letters;
+
+    #[test]
+    fn a_name_keeps_the_commas_in_its_brackets() {
+        assert_eq!(letters("a, ACK(1,f(2,3)),(,), ,b"), ["a", "ACK(1,f(2,3))", "(", ")", " ", "b"]);
+        assert_eq!(letters(","), [","]);
     }
 }
