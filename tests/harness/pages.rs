@@ -107,6 +107,11 @@ fn console(body: &str) -> Result<String, Failed> {
     if !body.starts_with("$ ") {
         return Err(format!("this does not start with a command:\n{body}").into());
     }
+    let has_python = || Command::new("python3").arg("--version").output().is_ok();
+    if body.contains("python3 ") && std::env::var_os("CI").is_none() && !has_python() {
+        eprintln!("a snippet is skipped, since `python3` is not on PATH");
+        return Ok(body.to_owned());
+    }
     let step = |step: &str| {
         let (line, expected) = step.split_once('\n').unwrap_or((step, ""));
         Ok(format!("$ {line}\n{}", compare(expected, &run(&mut shell(line), "")?.1)?))
