@@ -172,12 +172,13 @@ fn long_work_shows_its_progress_and_ctrl_c_keeps_the_declarations() {
 #[test]
 fn the_progress_line_is_for_terminals_alone_and_is_erased() {
     let home = TempDir::new().unwrap();
-    let arguments = ["run", "--timeout", "2", "-e", &format!("show {ENDLESS}")];
-    let piped = foal(&home, &arguments).output().unwrap();
+    let arguments = ["run", "-e", &format!("show {ENDLESS}")];
+    let piped = foal(&home, &arguments).args(["--timeout", "1.5"]).output().unwrap();
     assert!(piped.stderr.starts_with(b"error") && !piped.stderr.contains(&0x1b));
 
     let mut terminal = Terminal::start(&mut foal(&home, &arguments));
     terminal.expect("<-e>:1");
+    terminal.press("\x03");
     assert!(terminal.expect("error").ends_with("\r\x1b[K"));
     assert_eq!(terminal.status(), Some(3));
 }
