@@ -11,8 +11,9 @@ use super::{Status, output, progress, render};
 use crate::base::{Budget, Diagnostic, Stop, counted};
 use crate::driver::{Disk, Progress, Session, Sources};
 
-/// How long the work has to stop by itself after the time is up or the user has interrupted.
-const GRACE: Duration = Duration::from_millis(300);
+/// How long the work has to stop by itself after the time is up or the user has interrupted. That includes ending
+/// a program that is being learned.
+const GRACE: Duration = Duration::from_millis(700);
 /// The most characters of a formula that are quoted.
 const WIDTH: usize = 80;
 
@@ -43,7 +44,7 @@ impl Watchdog {
     /// Ends the process if it is well past a limit, and else says when to look again.
     pub fn look(&self) -> Duration {
         let mut guard = self.lock();
-        let Some(watch) = guard.as_mut() else { return GRACE / 10 };
+        let Some(watch) = guard.as_mut() else { return GRACE / 20 };
         let most =
             watch.budget.limits().memory.map_or(usize::MAX, |memory| memory.saturating_add(memory / 8));
         let Some(room) = most.checked_sub(watch.budget.memory_used()) else { watch.end(Stop::Memory) };
