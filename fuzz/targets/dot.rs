@@ -2,4 +2,4 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|text: &str| _ = foal_fuzz::automaton("input.dot", text));
+libfuzzer_sys::fuzz_target!(|text: &str| drop(foal_fuzz::automaton("input.dot", text)));
