@@ -8,11 +8,28 @@ use crate::base::{Diagnostic, Shape, Span, Value, Word};
 use crate::ir::{Term, TermKind};
 use crate::syntax::ast::{self, ExprKind, Link, Operator};
 
+/// The later phases recurse over a term, and their stack holds so many levels with room to spare.
+const MAX_DEPTH: u32 = 250_000;
+
 impl Checker<'_> {
     pub(super) fn expression(&mut self, expression: &ast::Expr) -> Checked<Meaning> {
         let span = expression.span;
         self.oracle.meter().tick(500).map_err(|stop| Diagnostic::from(stop).at(span))?;
-        Ok(with_stack(|| self.expression_of_kind(expression))?.at(span))
+        let meaning = with_stack(|| self.expression_of_kind(expression))?;
+        let depth = match &meaning.form {
+            Form::Term(term) | Form::Quantified(term, _) => term.depth,
+            Form::Set(set) => set.depth,
+            _ => 0,
+        };
+        if depth > MAX_DEPTH {
+            let message =
+                format!("with its declarations written out, this is more than {MAX_DEPTH} levels deep");
+            return Err(Diagnostic::limit(message)
+                .at(span)
+                .hint("join the parts with one `and`, `or` or `union`")
+                .into());
+        }
+        Ok(meaning.at(span))
     }
 
     pub(super) fn expressions(&mut self, expressions: &[ast::Expr]) -> Checked<Vec<Meaning>> {

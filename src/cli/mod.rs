@@ -31,7 +31,7 @@ pub use json::record;
 use output::Output;
 use watchdog::Watchdog;
 
-use crate::base::{Diagnostic, Severity};
+use crate::base::{Diagnostic, Severity, Stop};
 use crate::driver::{Disk, Options, Purpose, Session, Source, supervised};
 
 /// Runs the command that the process was given.
@@ -102,7 +102,12 @@ fn execute(arguments: &Arguments, watchdog: &Watchdog) -> Status {
     }
     let result = context.command(&arguments.command);
     watchdog.release();
-    if let Err(Halt::Errors(errors)) = result {
+    if let Err(Halt::Errors(mut errors)) = result {
+        // Ctrl-C also reaches a program that is being learned, whose end is then no error of its own.
+        let is_interrupted = context.session.budget().check_time() == Err(Stop::Interrupted);
+        if is_interrupted && errors.iter().all(|error| error.severity() == Severity::Error) {
+            errors = vec![Stop::Interrupted.into()];
+        }
         context.complain(&errors);
     }
     drop(progress::erase());

@@ -31,6 +31,12 @@ impl Id {
     }
 }
 
+/// The depth of a node with these operands, and with a declaration of depth `behind` that it refers to.
+fn depth(terms: &[&Term], sets: &[&Set], behind: u32) -> u32 {
+    let operands = terms.iter().map(|term| term.depth).chain(sets.iter().map(|set| set.depth));
+    operands.fold(behind, u32::max).saturating_add(1)
+}
+
 /// The distinct variables among `all` that are not `bound`, in the order of their making.
 fn free_variables<'a>(all: impl IntoIterator<Item = &'a Var>, bound: &[&Var]) -> Vec<Var> {
     let bound: rustc_hash::FxHashSet<Id> = bound.iter().map(|var| var.id).collect();

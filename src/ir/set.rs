@@ -3,7 +3,7 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
-use super::{Binder, Family, Id, Regex, Term, Var, free_variables};
+use super::{Binder, Family, Id, Regex, Term, Var, depth, free_variables};
 use crate::base::{Shape, Span, Table};
 
 #[derive(Clone, Debug)]
@@ -18,6 +18,8 @@ pub struct SetNode {
     pub span: Span,
     /// The free variables, in the order of their making.
     pub free: Vec<Var>,
+    /// How deep a walk recurses from here, through declarations too.
+    pub depth: u32,
 }
 
 #[derive(Debug)]
@@ -55,7 +57,9 @@ impl Set {
             _ => Vec::new(),
         };
         let free = free_variables(mentioned, &bound);
-        Set(Arc::new(SetNode { id: Id::fresh(), kind, element, span, free }))
+        let behind = if let SetKind::Language(family, _) = &kind { family.pairs.depth } else { 0 };
+        let depth = depth(&terms, &sets, behind);
+        Set(Arc::new(SetNode { id: Id::fresh(), kind, element, span, free, depth }))
     }
 
     pub fn all(element: Shape, span: Span) -> Set {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use num_bigint::BigInt;
 
-use super::{Function, Id, Sequence, Set, free_variables};
+use super::{Function, Id, Sequence, Set, depth, free_variables};
 use crate::base::{Shape, Span, Value, Word};
 
 /// A variable. Left free, it ranges over every value of its shape.
@@ -79,6 +79,8 @@ pub struct TermNode {
     pub span: Span,
     /// The free variables, in the order of their making.
     pub free: Vec<Var>,
+    /// How deep a walk recurses from here, through declarations too.
+    pub depth: u32,
 }
 
 /// Where two shapes meet they need only have a [`Shape::join`], and `Int` meets `Len` and every `Number`.
@@ -170,7 +172,17 @@ impl Term {
             }
             _ => free_variables(mentioned, &[]),
         };
-        Term(Arc::new(TermNode { id: Id::fresh(), kind, shape, span, free }))
+        let behind = match &kind {
+            // A call takes as much stack as the three nodes of a predicate's use.
+            TermKind::Call(function, _) => {
+                let types: Vec<&Set> =
+                    function.parameters.iter().map(|p| &p.set).chain([&function.result]).collect();
+                depth(&[&function.body], &types, 0).saturating_add(1)
+            }
+            _ => 0,
+        };
+        let depth = depth(&terms, &sets, behind);
+        Term(Arc::new(TermNode { id: Id::fresh(), kind, shape, span, free, depth }))
     }
 
     pub fn formula(kind: TermKind, span: Span) -> Term {

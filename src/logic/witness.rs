@@ -1,7 +1,5 @@
 //! Least witnesses.
 
-use rustc_hash::FxHashSet;
-
 use super::formula::{Formula, Var};
 use super::lower::Place;
 use super::search::Found;
@@ -11,6 +9,8 @@ use crate::ir::{Binder, Term};
 
 /// With more tracks than this, the automaton of all witnesses is not built.
 const MOST_TRACKS: usize = 8;
+/// Up to so many parts of a witness are chosen one by one.
+const MOST_IN_TURN: usize = 64;
 
 impl Solver {
     /// The least values of the binders, ordered as one tuple, that lie in their sets and satisfy the formula.
@@ -59,20 +59,43 @@ impl Solver {
             let middle = short + (enough - short) / 2;
             *(if fits(self, middle)? { &mut enough } else { &mut short }) = middle;
         }
-        let mut body = self.no_longer(body, place.tracks, enough);
-        let (mut parts, mut own) = (Vec::new(), FxHashSet::default());
-        for part in place.slots() {
-            own.clear();
-            own.extend(part.tracks.iter().copied());
-            let later: Vec<Var> = body.arguments.iter().copied().filter(|var| !own.contains(var)).collect();
-            let possible = self.store().exists(&later, body.clone());
-            let Some(value) = self.first(&possible, part)? else { return Ok(None) };
-            let chosen = [self.is_value(part, &value)?, body];
-            let chosen = self.store().and(chosen);
-            body = self.store().exists(part.tracks, chosen);
-            parts.push(value);
+        let (body, mut parts) = (self.no_longer(body, place.tracks, enough), Vec::new());
+        Ok(self.choose(body, &place.slots(), &mut parts)?.then(|| Value::Tuple(parts.into())))
+    }
+
+    /// Appends the least value for each place in turn; false if there is none. Many places are halved first,
+    /// so that each conjunct of a long chain is looked at only logarithmically often.
+    fn choose(
+        &mut self,
+        mut body: Formula,
+        mut places: &[Place<'_>],
+        values: &mut Vec<Value>,
+    ) -> Result<bool> {
+        while !places.is_empty() {
+            self.meter.tick(200 * body.arguments.len())?;
+            let early;
+            (early, places) = places.split_at(if places.len() > MOST_IN_TURN { places.len() / 2 } else { 1 });
+            let own: Vec<Var> = early.iter().flat_map(|place| place.tracks).copied().collect();
+            let later: Vec<Var> = places.iter().flat_map(|place| place.tracks).copied().collect();
+            let (possible, start) = (self.store().exists(&later, body.clone()), values.len());
+            match early {
+                [only] => values.extend(self.first(&possible, *only)?),
+                _ => _ = self.choose(possible, early, values)?,
+            }
+            if values.len() < start + early.len() {
+                return Ok(false);
+            }
+            let chosen =
+                early.iter().zip(&values[start..]).map(|(&place, value)| self.is_value(place, value));
+            let chosen: Vec<Formula> = chosen.chain([Ok(body)]).collect::<Result<_>>()?;
+            let store = self.store();
+            let chosen = store.and(chosen);
+            let rest = store.exists(&own, chosen);
+            // What mentions no later track is known to hold.
+            let open = store.conjuncts(rest, &later.into_iter().collect());
+            body = store.and(open.into_iter().filter(|conjunct| !conjunct.arguments.is_empty()));
         }
-        Ok(Some(Value::Tuple(parts.into())))
+        Ok(true)
     }
 
     fn is_satisfiable(&mut self, body: &Formula, tracks: &[Var]) -> Result<bool> {

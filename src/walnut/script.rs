@@ -97,6 +97,9 @@ impl Reader<'_, '_> {
                 (_, Some(body)) => {
                     return Err(unfinished(Span { start: body.span.end, end: body.span.end + 1, file }));
                 }
+                (Ok(Token::Field), _) if lexer.slice().contains(['“', '”']) => {
+                    return Err(Diagnostic::error("a curly quote stands where Walnut needs `\"`").at(span));
+                }
                 (Ok(Token::Field), _) => fields.push(Field { text: lexer.slice().to_owned(), span }),
                 (Ok(Token::Quote), _) if !fields.is_empty() => {
                     let text = self.quoted(lexer.remainder()).ok_or_else(|| {

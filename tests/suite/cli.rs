@@ -135,3 +135,9 @@ fn a_missing_word_is_named_or_not_needed() {
     assert_eq!(in_order.0, 0);
     assert_eq!(foal(&folder, &["compile", "a.foal", "--format", "regex", "even"]), in_order);
 }
+
+#[test]
+fn curly_quotes_in_a_walnut_script_are_named() {
+    let (status, _, complaint) = foal(&folder("eval a “Ex x=1”;"), &["import", "a.foal"]);
+    assert!(status == 2 && complaint.contains("curly quote"), "{complaint}");
+}

@@ -55,3 +55,24 @@ fn ctrl_c_is_a_limit() {
     assert_eq!(output.status.code(), Some(3));
     assert!(String::from_utf8_lossy(&output.stderr).contains("interrupted"));
 }
+
+#[test]
+fn a_witness_may_have_a_thousand_variables() {
+    let names: Vec<String> = (0..1000).map(|index| format!("x{index}")).collect();
+    let links: Vec<String> = names.windows(2).map(|pair| format!("({} xor {})", pair[0], pair[1])).collect();
+    let program = format!("check exists {}: Bool. {} and x998", names.join(", "), links.join(" and "));
+    let (_, printed, _) = foal(&folder(program), &["run", "a.foal", "--json"]);
+    let record: serde_json::Value = serde_json::from_str(&printed).unwrap();
+    for (index, name) in names.iter().enumerate() {
+        assert_eq!(record["witness"][name], (index % 2 == 0).to_string(), "{name}");
+    }
+}
+
+#[test]
+fn a_chain_of_declarations_is_refused_before_it_can_fill_the_stack() {
+    let link = |index| format!("pred p{} = {}p{index}\n", index + 1, "not ".repeat(400));
+    let chain = |links| format!("pred p0 = true\n{}check p{links}", (0..links).map(link).collect::<String>());
+    assert_eq!(foal(&folder(chain(50)), &["run", "a.foal"]).0, 0);
+    let (status, _, complaint) = foal(&folder(chain(630)), &["run", "a.foal"]);
+    assert!(status == 3 && complaint.contains("levels deep"), "{complaint}");
+}
