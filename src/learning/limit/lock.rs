@@ -11,13 +11,13 @@ use super::records::Records;
 use super::round::{Case, Round, asked};
 use super::trie::Trie;
 use crate::base::{Result, Value};
-use crate::ir::{Ask, Binder, Record, Set, Term};
+use crate::ir::{Binder, Record, Set, Term};
 use crate::logic::Solver;
 
 /// How many rounds ahead bad memories are traced. The set need not stop growing, so there must be an end.
 const DEPTH: usize = 12;
 
-/// Up to so many possible questions about marks are looked up one by one.
+/// Up to so many possible questions are looked up one by one.
 const FEW_QUESTIONS: usize = 32;
 
 pub struct Goal<'a> {
@@ -78,46 +78,47 @@ impl<'a> Goal<'a> {
         }
         let with_any_answers = round.clone();
         for ask in &learner.asks {
-            let (surely, future) = match ask.record {
-                Record::Seen => (self.listed(ask), self.target.clone()),
-                Record::Guessed => (self.listed(ask), self.allowed.clone()),
-                Record::Marked => self.marks(solver, &with_any_answers, ask)?,
+            let (any, asked) = (&with_any_answers, asked(ask));
+            let questions = such_that(&Set::all(asked.element.clone(), span), |question| {
+                any.some(&[], vec![question.is_in(&asked)])
+            });
+            let future = match ask.record {
+                Record::Seen => self.target.clone(),
+                Record::Guessed => self.allowed.clone(),
+                Record::Marked => such_that(&questions, |mark| {
+                    let effects = any.marks().into_iter();
+                    Term::any(
+                        effects.map(|(done, set)| any.some(&[], vec![done, mark.is_in(set)])).collect(),
+                        span,
+                    )
+                }),
             };
+            let surely = self.recorded(solver, ask.record, &questions)?;
             let possibly = union(vec![surely.clone(), future], &surely.element, span);
             round.assume_answers(ask, &surely, &possibly);
         }
         Ok(round)
     }
 
-    fn listed(&self, ask: &Ask) -> Set {
-        let sets = self.records.listed(ask.record).map(|store| store.to_set(ask.span));
-        union(sets.into_iter().collect(), &asked(ask).element, ask.span)
-    }
-
-    /// Of the marks that `ask` can ask about: those that are made, and those that may still be.
-    fn marks(&mut self, solver: &mut Solver, round: &Round, ask: &Ask) -> Result<(Set, Set)> {
-        let (span, asked) = (ask.span, asked(ask));
-        let questions = such_that(&Set::all(asked.element.clone(), span), |mark| {
-            round.some(&[], vec![mark.is_in(&asked)])
-        });
-        let future = such_that(&questions, |mark| {
-            let effects = round.marks().into_iter();
-            Term::any(effects.map(|(done, set)| round.some(&[], vec![done, mark.is_in(set)])).collect(), span)
-        });
-        let first = first_members(&solver.relation(&questions)?, FEW_QUESTIONS + 1, solver.meter())?;
+    /// A part of the record that holds all it has of these questions.
+    fn recorded(&mut self, solver: &mut Solver, record: Record, questions: &Set) -> Result<Set> {
+        let (span, shape) = (questions.span, &questions.element);
+        let first = first_members(&solver.relation(questions)?, FEW_QUESTIONS + 1, solver.meter())?;
         if first.len() <= FEW_QUESTIONS {
-            let marked = first.iter().filter(|question| self.records.has(Record::Marked, question));
-            return Ok((Trie::of(&asked.element, marked).to_set(span), future));
+            let found = first.iter().filter(|question| self.records.has(record, question));
+            return Ok(Trie::of(shape, found).to_set(span));
         }
-        let mut made = vec![self.listed(ask)];
-        for (marks, image) in self.machine.mark_sets.iter().zip(&self.records.images) {
+        let mut parts: Vec<Set> =
+            self.records.listed(record).map(|store| store.to_set(span)).into_iter().collect();
+        let images = self.machine.mark_sets.iter().zip(&self.records.images);
+        for (marks, image) in images.filter(|_| record == Record::Marked) {
             let mark = questions.binder("mark");
             let overlap = vec![mark.var.term(span).is_in(&marks.set)];
             if solver.decide(&exists(marks.binders.iter().cloned().chain([mark]).collect(), overlap, span))? {
-                made.push(image.to_set(marks));
+                parts.push(image.to_set(marks));
             }
         }
-        Ok((union(made, &asked.element, span), future))
+        Ok(union(parts, shape, span))
     }
 
     /// Whether it can be shown that the current memory never leads to a bad guess or out of the frame.

@@ -13,13 +13,15 @@ use crate::ir::{Id, Term, TermKind, Var};
 use crate::logic::{Evaluator, Solver, Test};
 
 /// A term of a program. Its operands come before it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Node(usize);
 
 pub struct Program {
     slots: Vec<Slot>,
     /// The nodes of variables and of terms.
     nodes: FxHashMap<Id, Node>,
+    /// The nodes of calls, so that one that is written twice is computed once.
+    calls: FxHashMap<(Id, Vec<Node>), Node>,
     epoch: u64,
 }
 
@@ -64,7 +66,8 @@ enum Function {
 impl Program {
     /// The inputs are numbered in this order.
     pub fn new<'a>(inputs: impl IntoIterator<Item = &'a Var>) -> Program {
-        let mut program = Program { slots: Vec::new(), nodes: FxHashMap::default(), epoch: 1 };
+        let mut program =
+            Program { slots: Vec::new(), nodes: FxHashMap::default(), calls: FxHashMap::default(), epoch: 1 };
         for input in inputs {
             let node = program.push(Operation::Given, None);
             program.nodes.insert(input.id, node);
@@ -78,6 +81,10 @@ impl Program {
         if let Some(&node) = self.nodes.get(&id) {
             return Ok(node);
         }
+        let call = self.call(solver, term)?;
+        if let Some(&node) = call.as_ref().and_then(|call| self.calls.get(call)) {
+            return Ok(node);
+        }
         let node = match &term.kind {
             TermKind::Value(value) => self.push(Operation::Given, Some(value.clone())),
             _ if term.free.is_empty() => self.push(Operation::Given, solver.value(term)?),
@@ -87,7 +94,19 @@ impl Program {
             }
         };
         self.nodes.insert(id, node);
+        self.calls.extend(call.map(|call| (call, node)));
         Ok(node)
+    }
+
+    /// The function and its arguments, if the term is a call whose arguments have nodes of their own.
+    fn call(&mut self, solver: &mut Solver, term: &Term) -> Result<Option<(Id, Vec<Node>)>> {
+        let has_node = |argument: &Term| matches!(argument.kind, TermKind::Var(_)) || stands_alone(argument);
+        match &term.kind {
+            TermKind::Call(function, arguments) if arguments.iter().all(has_node) => {
+                Ok(Some((function.id, self.add_all(solver, arguments)?)))
+            }
+            _ => Ok(None),
+        }
     }
 
     fn push(&mut self, operation: Operation, value: Option<Value>) -> Node {

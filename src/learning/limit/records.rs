@@ -23,8 +23,7 @@ impl Records {
             (Record::Guessed, Some(&learner.hypotheses.indices)),
             (Record::Marked, learner.marks.as_ref()),
         ];
-        let listed = kinds
-            .map(|(record, set)| set.filter(|_| machine.reads(record)).map(|set| Store::new(&set.element)));
+        let listed = kinds.map(|(record, set)| set.filter(|_| machine.reads(record)).map(Store::new));
         let images = machine.mark_sets.iter().map(|set| Image::new(solver, set)).collect::<Result<_>>()?;
         Ok(Records { listed, images })
     }

@@ -112,7 +112,8 @@ pub fn run(
     let mut correct = target.is_denoted_by(student.progress().hypothesis.as_ref());
     loop {
         let is_last = student.progress().rounds >= options.rounds;
-        if schedule.is_due(student.progress(), correct, is_last) {
+        let datum = text.next(&mut student, solver.meter())?;
+        if schedule.is_due(student.progress(), correct, is_last) && !student.is_upset_by(datum.as_ref())? {
             let only = target.only(student.progress().hypothesis.as_ref());
             let proved = student.stays_within(solver, &target.set, &only)?;
             schedule.postpone(correct, proved.is_none());
@@ -121,7 +122,6 @@ pub fn run(
         if run.locked || is_last {
             break;
         }
-        let datum = text.next(&mut student, solver.meter())?;
         if run.step(solver, &mut student, datum)? {
             correct = target.is_denoted_by(student.progress().hypothesis.as_ref());
         }

@@ -4,56 +4,66 @@ use rustc_hash::FxHashSet;
 
 use super::formula::union;
 use super::trie::Trie;
-use crate::base::{Shape, Span, Value};
+use crate::base::{Span, Value};
 use crate::ir::Set;
-
-/// The most letters of a value that is hashed.
-const SHORT: usize = 64;
+use crate::logic::Codec;
 
 pub struct Store {
-    shape: Shape,
-    /// A hash table is several times quicker than a walk down a trie.
-    short: FxHashSet<Value>,
-    /// But long data tend to share their beginnings: all those of a text over one letter do.
+    codec: Codec,
+    /// For each track, the bits that hold a symbol or the track's end.
+    bits: Vec<u32>,
+    tracks: Vec<Vec<u32>>,
+    /// The values that pack into one integer, which is found without following a pointer.
+    short: Vec<Value>,
+    keys: FxHashSet<u128>,
+    /// The others. Long data tend to share their beginnings: all those of a text over one letter do.
     long: Trie,
 }
 
 impl Store {
-    pub fn new(shape: &Shape) -> Store {
-        Store { shape: shape.clone(), short: FxHashSet::default(), long: Trie::new(shape) }
+    pub fn new(set: &Set) -> Store {
+        let shape = &set.element;
+        let bits: Vec<u32> =
+            shape.tracks().iter().map(|sort| sort.symbol_count().max(1).ilog2() + 1).collect();
+        let (tracks, short, keys) = (vec![Vec::new(); bits.len()], Vec::new(), FxHashSet::default());
+        Store { codec: Codec::new(shape), bits, tracks, short, keys, long: Trie::new(shape) }
     }
 
     pub fn clear(&mut self) {
         self.short.clear();
+        self.keys.clear();
         self.long.clear();
     }
 
     pub fn insert(&mut self, value: &Value) {
-        if letters(value) > SHORT {
-            self.long.insert(value);
-        } else if !self.short.contains(value) {
-            self.short.insert(value.clone());
+        match self.key(value) {
+            Some(key) if self.keys.insert(key) => self.short.push(value.clone()),
+            Some(_) => {}
+            None => self.long.insert(value),
         }
     }
 
     pub fn contains(&mut self, value: &Value) -> bool {
-        if letters(value) > SHORT { self.long.contains(value) } else { self.short.contains(value) }
+        match self.key(value) {
+            Some(key) => self.keys.contains(&key),
+            None => self.long.contains(value),
+        }
+    }
+
+    /// A 1, and then each track: its symbols plus one, and a 0. None if that is too long, or outside the shape.
+    fn key(&mut self, value: &Value) -> Option<u128> {
+        let fits = self.codec.encode(value, &mut self.tracks);
+        let tracks = || self.tracks.iter().zip(&self.bits);
+        let length: usize = tracks().map(|(symbols, &bits)| (symbols.len() + 1) * bits as usize).sum();
+        let append = |key: u128, (symbols, &bits): (&Vec<u32>, &u32)| {
+            symbols.iter().fold(key, |key, &symbol| key << bits | u128::from(symbol + 1)) << bits
+        };
+        (fits && length < u128::BITS as usize).then(|| tracks().fold(1, append))
     }
 
     /// The members, for use in formulas.
     pub fn to_set(&self, span: Span) -> Set {
-        union(
-            vec![Trie::of(&self.shape, &self.short).to_set(span), self.long.to_set(span)],
-            &self.shape,
-            span,
-        )
-    }
-}
-
-/// The number of letters in all the words of a value.
-pub fn letters(value: &Value) -> usize {
-    match value {
-        Value::Word(word) => word.len(),
-        _ => value.parts().iter().map(letters).sum(),
+        let shape = self.codec.shape();
+        union(vec![Trie::of(shape, &self.short).to_set(span), self.long.to_set(span)], shape, span)
     }
 }

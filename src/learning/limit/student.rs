@@ -3,7 +3,6 @@
 use super::automatic::Automatic;
 use super::machine::Answer;
 use super::set_driven::SetDriven;
-use super::store::letters;
 use super::text::Datum;
 use crate::base::{Result, Value};
 use crate::ir::{Pupil, Set};
@@ -143,6 +142,14 @@ impl Student {
         allowed: &Set,
     ) -> Result<Option<bool>> {
         solver.attempt(PROOF_WORK, |solver| self.mind.stays_within(solver, target, allowed))
+    }
+}
+
+/// The number of letters in all the words of a value.
+fn letters(value: &Value) -> usize {
+    match value {
+        Value::Word(word) => word.len(),
+        _ => value.parts().iter().map(letters).sum(),
     }
 }
 

@@ -116,9 +116,11 @@ fn locks_and_verdicts_hold_in_simulation() {
                             vec![None],
                         ];
                         let cycle = cycle.concat();
-                        let cycle = &cycle[..random.usize(1..=cycle.len())];
+                        let mut cycle = cycle[..random.usize(1..=cycle.len())].to_vec();
+                        // An infinite target has long words for ever, and these learners treat them all alike.
+                        cycle.extend((target == "000").then(|| zeros(9)));
                         assert!(
-                            converges(&mut session, &prefix, cycle, target),
+                            converges(&mut session, &prefix, &cycle, target),
                             "{context}: {prefix:?} {cycle:?}"
                         );
                     }

@@ -133,11 +133,14 @@ fn a_long_quiet_spell_is_not_a_lock() {
     let mut session = session(&["examples/paper/theorem14"], "");
     let run = run(
         &mut session,
-        r#"run Feedback[Missing] on Missing("")"#,
+        r#"run Feedback[Missing] on Missing("0")"#,
         RunOptions { rounds: 1500, ..RunOptions::default() },
     );
-    assert!(!run.locked || run.correct == Some(true));
-    assert_eq!(run.mistake.is_some(), run.correct == Some(false));
+    assert_eq!((run.progress.last_change, run.correct, run.locked), (387, Some(false), false));
+    assert_eq!(
+        run.mistake.map(|mistake| (letters(&mistake.word), mistake.in_target)),
+        Some(("02".into(), false))
+    );
 }
 
 #[test]
@@ -167,4 +170,22 @@ fn a_large_finite_target_is_decided_without_its_subsets() {
     let mut session = session(&["examples/paper/example08"], "");
     let statement = format!(r#"verify Widen on Closed("1", "1{}")"#, "0".repeat(40));
     assert_eq!(verify(&mut session, &statement).verdict, Verdict::Learns);
+}
+
+#[test]
+fn an_infinite_target_is_proved_through_a_sample() {
+    let own = r#"
+        // Only one word brings the right guess, so a text may show it too early.
+        learner AskOnce for Missing {
+          on datum x {
+            let v = the({ w: Bin | x = w ++ "20" })
+            ask known = seen(v ++ "2")
+            when defined(v) and not known => guess v
+          }
+        }"#;
+    let mut session = session(&["examples/paper/example07", "examples/paper/theorem14"], own);
+    for statement in [r#"verify FirstUnseen on CoSingleton("01")"#, "verify AskShort upto 1"] {
+        assert_eq!(verify(&mut session, statement).verdict, Verdict::Learns, "{statement}");
+    }
+    assert_ne!(verify(&mut session, r#"verify AskOnce on Missing("0")"#).verdict, Verdict::Learns);
 }

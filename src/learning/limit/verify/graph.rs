@@ -24,6 +24,8 @@ struct Configuration {
 pub struct Graph {
     /// The words of the target, then a pause.
     pub data: Vec<Datum>,
+    /// The positions of those that every text shows infinitely often. There are at most 32.
+    pub recurring: Vec<usize>,
     nodes: Vec<Rc<Configuration>>,
     numbers: FxHashMap<Rc<Configuration>, u32>,
     /// For the first nodes, a successor for each datum. The others have not been expanded.
@@ -98,7 +100,7 @@ impl Explorer {
     pub fn start(&self, words: &[Value]) -> Graph {
         let data = words.iter().cloned().map(Some).chain([None]).collect();
         let (nodes, numbers, successors, entries, work) = Default::default();
-        let mut graph = Graph { data, nodes, numbers, successors, entries, work };
+        let mut graph = Graph { data, recurring: Vec::new(), nodes, numbers, successors, entries, work };
         let (memory, hypothesis) = (self.machine.first_memory.clone(), self.machine.first_guess.clone());
         let mut past = Vec::new();
         self.record(

@@ -71,17 +71,25 @@ pub fn search(graph: &Graph, target: &Target, meter: &Meter) -> Result<Search> {
     Ok(Search::GivenUp)
 }
 
-/// For each node, whether a cycle through it has a wrong, missing or changing hypothesis.
+/// For each node, whether a cycle through it shows every recurring word and has a wrong,
+/// missing or changing hypothesis.
 fn traps(graph: &Graph, component: &[usize], target: &Target) -> Vec<bool> {
-    let mut is_bad = vec![false; graph.size()];
+    let (mut is_bad, mut recurs) = (vec![false; graph.size()], vec![0u32; graph.size()]);
     for from in 0..graph.size() as u32 {
         let (own, hypothesis) = (component[from as usize], graph.hypothesis(from));
         let mut inside =
             graph.successors(from).iter().filter(|&&to| component[to as usize] == own).peekable();
         is_bad[own] |= inside.peek().is_some()
             && (!target.is_denoted_by(hypothesis) || inside.any(|&to| graph.hypothesis(to) != hypothesis));
+        for (bit, &word) in graph.recurring.iter().enumerate() {
+            let stays = graph.successors(from).get(word).is_some_and(|&to| component[to as usize] == own);
+            recurs[own] |= u32::from(stays) << bit;
+        }
     }
-    component.iter().map(|&own| is_bad[own]).collect()
+    component
+        .iter()
+        .map(|&own| is_bad[own] && recurs[own].count_ones() as usize == graph.recurring.len())
+        .collect()
 }
 
 /// A failing cycle through a trap.

@@ -10,7 +10,8 @@ use super::graph::{Explorer, Graph};
 use crate::base::{Result, Value};
 use crate::ir::{Binder, Function, Id, Learner, Record, Set, Term, TermKind};
 use crate::learning::limit::formula::{
-    difference, exists, first_members, members, same_value, subset, such_that, tuple_of, unrestricted,
+    difference, exists, first_members, members, same_value, singleton, subset, such_that, tuple_of,
+    unrestricted,
 };
 use crate::learning::limit::machine::question;
 use crate::learning::limit::round::{Round, asked};
@@ -38,8 +39,12 @@ pub fn complete_graph(
         if !graph.is_complete() {
             break;
         }
-        let missing = missing(solver, &reached(&learner, &graph, target), target, &sample)?;
+        let sampled = Sample::new(reached(&learner, &graph, target), target, &sample);
+        let missing = sampled.missing(solver)?;
         if missing.is_empty() {
+            for (position, word) in sample.iter().enumerate() {
+                graph.recurring.extend(sampled.recurs(solver, word)?.then_some(position));
+            }
             return Ok(Some(graph));
         }
         sample.extend(missing);
@@ -59,52 +64,85 @@ fn reached<'a>(learner: &'a Learner, graph: &Graph, target: &Target) -> Round<'a
     round
 }
 
-/// Some words that keep the sample from being complete.
-fn missing(solver: &mut Solver, round: &Round, target: &Target, sample: &[Value]) -> Result<Vec<Value>> {
-    let (learner, span) = (round.learner, round.span);
-    let sample = Trie::of(&target.set.element, sample).to_set(span);
-    let questions = such_that(&target.set, |word| {
-        let asks = learner.asks.iter().filter(|ask| ask.record == Record::Seen);
-        Term::any(asks.map(|ask| round.some(&[], vec![word.is_in(&asked(ask))])).collect(), span)
-    });
-    let unsampled =
-        first_members(&solver.relation(&difference(&questions, &sample))?, MOST_WORDS + 1, solver.meter())?;
-    if !unsampled.is_empty() {
-        return Ok(unsampled);
-    }
-    let is_special = is_like_one_of(round, &difference(&sample, &questions)).negated();
-    let special = such_that(&difference(&target.set, &sample), |word| {
-        round.some(&[], vec![word.is_in(&round.data()), is_special])
-    });
-    first_members(&solver.relation(&special)?, 1, solver.meter())
+/// The learner's rounds on the memories that a sample reaches.
+struct Sample<'a> {
+    round: Round<'a>,
+    words: Set,
+    /// The rest of the target.
+    others: Set,
+    /// The words of the target that the learner can ask about.
+    questions: Set,
 }
 
-/// That, whatever the answers, the round does what it would on a pause or on one of the `models`.
-fn is_like_one_of(round: &Round, models: &Set) -> Term {
-    let (learner, span) = (round.learner, round.span);
-    let always = |facts: Vec<Term>| {
-        let answers = learner.asks.iter().map(|ask| ask.answer.clone()).collect();
-        exists(answers, vec![Term::all(facts, span).negated()], span).negated()
-    };
-    let inputs = match learner.sees_pauses {
-        true => such_that(&learner.input.set, |input| subset(&members(input), models)),
-        false => models.clone(),
-    };
-    let model = inputs.binder("model");
-    let next: Vec<Term> = (0..learner.memory.len()).map(|field| learner.next_value(field)).collect();
-    let results = learner.asks.iter().map(question).chain(next.iter().cloned()).chain([learner.next_guess()]);
-    let agreements = results.filter(|result| result.free.contains(&learner.input.var)).map(|result| {
-        let other = on_input(learner, &result, &model.var.term(span));
-        let neither = Term::any(vec![result.defined(), other.defined()], span).negated();
-        Term::any(vec![result.equals(&other), neither], span)
-    });
-    let is_like_a_model = exists(vec![model.clone()], vec![always(agreements.collect())], span);
-    if learner.sees_pauses {
-        return is_like_a_model;
+impl<'a> Sample<'a> {
+    fn new(round: Round<'a>, target: &Target, words: &[Value]) -> Sample<'a> {
+        let words = Trie::of(&target.set.element, words).to_set(round.span);
+        let questions = such_that(&target.set, |word| {
+            let asks = round.learner.asks.iter().filter(|ask| ask.record == Record::Seen);
+            Term::any(asks.map(|ask| round.some(&[], vec![word.is_in(&asked(ask))])).collect(), round.span)
+        });
+        Sample { round, others: difference(&target.set, &words), words, questions }
     }
-    let kept = next.iter().zip(round.fields()).map(|(next, field)| same_value(next, &field.var.term(span)));
-    let does_nothing = always(kept.chain([learner.next_guess().defined().negated()]).collect());
-    Term::any(vec![does_nothing, is_like_a_model], span)
+
+    /// Some words that keep it from being complete.
+    fn missing(&self, solver: &mut Solver) -> Result<Vec<Value>> {
+        let unsampled = solver.relation(&difference(&self.questions, &self.words))?;
+        if !unsampled.is_empty() {
+            return first_members(&unsampled, MOST_WORDS + 1, solver.meter());
+        }
+        let (round, models) = (&self.round, difference(&self.words, &self.questions));
+        let is_ordinary = match round.learner.sees_pauses {
+            true => {
+                self.is_like(&such_that(&round.learner.input.set, |input| subset(&members(input), &models)))
+            }
+            false => Term::any(vec![self.does_nothing(), self.is_like(&models)], round.span),
+        };
+        first_members(&solver.relation(&self.exceptions(&is_ordinary))?, 1, solver.meter())
+    }
+
+    /// Whether infinitely many other words are treated like this one, so that it stands for data without end.
+    fn recurs(&self, solver: &mut Solver, word: &Value) -> Result<bool> {
+        let (learner, span) = (self.round.learner, self.round.span);
+        if solver.relation(&self.questions)?.contains(word) {
+            return Ok(false);
+        }
+        let input = if learner.sees_pauses { Value::Set([word.clone()].into()) } else { word.clone() };
+        let is_alike = self.is_like(&singleton(&Term::value(input, learner.input.var.shape.clone(), span)));
+        let alike = difference(&self.others, &self.exceptions(&is_alike));
+        Ok(!solver.decide(&Term::formula(TermKind::Finite(alike), span))?)
+    }
+
+    /// The other words on which some round breaks the rule.
+    fn exceptions(&self, rule: &Term) -> Set {
+        such_that(&self.others, |word| {
+            self.round.some(&[], vec![word.is_in(&self.round.data()), rule.negated()])
+        })
+    }
+
+    /// That, whatever the answers, the round does what it would on one of these inputs.
+    fn is_like(&self, inputs: &Set) -> Term {
+        let (learner, span, model) = (self.round.learner, self.round.span, inputs.binder("model"));
+        let next = (0..learner.memory.len()).map(|field| learner.next_value(field));
+        let results = learner.asks.iter().map(question).chain(next).chain([learner.next_guess()]);
+        let agreements = results.filter(|result| result.free.contains(&learner.input.var)).map(|result| {
+            let other = on_input(learner, &result, &model.var.term(span));
+            let neither = Term::any(vec![result.defined(), other.defined()], span).negated();
+            Term::any(vec![result.equals(&other), neither], span)
+        });
+        exists(vec![model.clone()], vec![self.for_all_answers(agreements.collect())], span)
+    }
+
+    fn does_nothing(&self) -> Term {
+        let (learner, fields) = (self.round.learner, self.round.fields().iter().enumerate());
+        let kept =
+            fields.map(|(at, field)| same_value(&learner.next_value(at), &field.var.term(learner.span)));
+        self.for_all_answers(kept.chain([learner.next_guess().defined().negated()]).collect())
+    }
+
+    fn for_all_answers(&self, facts: Vec<Term>) -> Term {
+        let (answers, span) = (self.round.learner.asks.iter().map(|ask| ask.answer.clone()), self.round.span);
+        exists(answers.collect(), vec![Term::all(facts, span).negated()], span).negated()
+    }
 }
 
 /// The term with another input.
