@@ -1,5 +1,6 @@
 //! The command line. Nothing else prints.
 
+mod allocator;
 mod arguments;
 mod compile;
 mod diagnostics;
@@ -24,6 +25,7 @@ use std::io;
 use std::path::Path;
 use std::process::ExitCode;
 
+pub use allocator::Allocator;
 use arguments::{Arguments, Command};
 use clap::CommandFactory;
 pub use diagnostics::render;

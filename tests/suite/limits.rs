@@ -76,3 +76,16 @@ fn a_chain_of_declarations_is_refused_before_it_can_fill_the_stack() {
     let (status, _, complaint) = foal(&folder(chain(630)), &["run", "a.foal"]);
     assert!(status == 3 && complaint.contains("levels deep"), "{complaint}");
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn memory_that_the_system_refuses_is_a_limit() {
+    let folder = folder(FORTIETH_FROM_THE_END);
+    let script = "ulimit -v 250000 && exec \"$0\" run a.foal --threads 1";
+    let mut shell = std::process::Command::new("sh");
+    let output =
+        shell.args(["-c", script, env!("CARGO_BIN_EXE_foal")]).current_dir(folder.path()).output().unwrap();
+    let complaint = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.code() == Some(3) && complaint.contains("the system refused"), "{complaint}");
+    assert_eq!(output.stdout, b"1 + 1 = 2\n");
+}
