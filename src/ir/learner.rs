@@ -85,11 +85,22 @@ pub enum Action {
 
 /// The meaning of a round, as terms over the fields, the input and the answers.
 impl Learner {
-    /// The formula which says that the rule at this position is done.
-    pub fn is_done(&self, rule: usize) -> Term {
-        let Some(guard) = &self.rules[rule].guard else { return Term::truth(true, self.span) };
-        let earlier = self.rules[..rule].iter().filter_map(|rule| rule.guard.as_ref());
-        Term::all(earlier.map(Term::negated).chain([guard.clone()]).collect(), guard.span)
+    /// For each rule, the formula which says that it is done.
+    pub fn conditions(&self) -> Vec<Term> {
+        // That no earlier guard holds, in blocks whose sizes are powers of two, which the formulas share.
+        let mut blocks: Vec<(usize, Term)> = Vec::new();
+        let condition = |rule: &Rule| {
+            let Some(guard) = &rule.guard else { return Term::truth(true, self.span) };
+            let earlier = blocks.iter().map(|(_, block)| block.clone());
+            let condition = Term::all(earlier.chain([guard.clone()]).collect(), guard.span);
+            let (mut size, mut block) = (1, guard.negated());
+            while let Some((_, earlier)) = blocks.pop_if(|(other, _)| *other == size) {
+                (size, block) = (2 * size, Term::all(vec![earlier, block], guard.span));
+            }
+            blocks.push((size, block));
+            condition
+        };
+        self.rules.iter().map(condition).collect()
     }
 
     /// The value of the field at this position after the round.

@@ -54,8 +54,8 @@ enum Operation {
 }
 
 enum Function {
-    Test(Test),
-    Evaluator(Evaluator),
+    Test(Box<Test>),
+    Evaluator(Box<Evaluator>),
     Tuple,
     Construct(Arc<EnumShape>, usize),
     Part(usize),
@@ -230,9 +230,9 @@ fn automaton(solver: &mut Solver, term: &Term) -> Result<(Function, Vec<Term>)> 
     let may_be_undefined =
         matches!(term.kind, TermKind::Call(..) | TermKind::Min(_) | TermKind::Max(_) | TermKind::The(_));
     let function = if term.shape == Shape::Bool && !may_be_undefined {
-        Function::Test(solver.test(&rest.free, &rest)?)
+        Function::Test(solver.test(&rest.free, &rest)?.into())
     } else {
-        Function::Evaluator(solver.evaluator(&rest.free, &rest)?)
+        Function::Evaluator(solver.evaluator(&rest.free, &rest)?.into())
     };
     Ok((function, rest.free.iter().map(source).collect()))
 }

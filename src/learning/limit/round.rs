@@ -159,14 +159,13 @@ impl<'a> Round<'a> {
 
     /// Each `mark` effect's set, with the formula that says when it is marked.
     pub fn marks(&self) -> Vec<(Term, &'a Set)> {
-        let learner = self.learner;
-        let of_rule = |(position, rule): (usize, &'a Rule)| {
+        let of_rule = |(rule, condition): (&'a Rule, Term)| {
             rule.effects.iter().filter_map(move |effect| match &effect.action {
-                Action::Mark(set) => Some((learner.is_done(position), set)),
+                Action::Mark(set) => Some((condition.clone(), set)),
                 _ => None,
             })
         };
-        learner.rules.iter().enumerate().flat_map(of_rule).collect()
+        self.learner.rules.iter().zip(self.learner.conditions()).flat_map(of_rule).collect()
     }
 }
 
@@ -189,10 +188,10 @@ pub fn confirmed(ask: &Ask) -> Set {
 
 fn cases(learner: &Learner) -> Vec<Case> {
     let span = learner.span;
+    let always: Vec<&Rule> = learner.rules.iter().filter(|rule| rule.guard.is_none()).collect();
     let case = |guard: &Term, condition: Term, rule: Option<&Rule>| {
         let (mut assigned, mut guess) = (vec![None; learner.memory.len()], None);
-        let always = learner.rules.iter().filter(|rule| rule.guard.is_none());
-        for effect in always.chain(rule).flat_map(|rule| &rule.effects) {
+        for effect in always.iter().copied().chain(rule).flat_map(|rule| &rule.effects) {
             match &effect.action {
                 Action::Assign(field, value) => assigned[*field] = Some(value.clone()),
                 Action::Guess(value) => guess.clone_from(value),
@@ -204,9 +203,9 @@ fn cases(learner: &Learner) -> Vec<Case> {
         Case { guard: guard.clone(), condition, next: next.collect(), assigned, guess }
     };
     let mut cases = Vec::new();
-    for (position, rule) in learner.rules.iter().enumerate() {
+    for (rule, condition) in learner.rules.iter().zip(learner.conditions()) {
         let Some(guard) = &rule.guard else { continue };
-        cases.push(case(guard, learner.is_done(position), Some(rule)));
+        cases.push(case(guard, condition, Some(rule)));
         if matches!(guard.kind, TermKind::Value(Value::Bool(true))) {
             return cases;
         }

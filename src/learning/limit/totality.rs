@@ -13,8 +13,7 @@ pub fn prove(solver: &mut Solver, learner: &Learner) -> Result<()> {
     let mut proof = Proof { solver, round: Round::new(learner) };
     proof.start()?;
     learner.asks.iter().try_for_each(|ask| proof.ask(ask))?;
-    for (position, rule) in learner.rules.iter().enumerate() {
-        let condition = learner.is_done(position);
+    for (rule, condition) in learner.rules.iter().zip(learner.conditions()) {
         let guard = rule.guard.as_ref().unwrap_or(&condition);
         rule.effects.iter().try_for_each(|effect| proof.effect(guard, &condition, effect))?;
     }
