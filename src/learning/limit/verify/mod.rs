@@ -150,8 +150,10 @@ impl Verifier<'_> {
     }
 
     fn target(&mut self, target: &Target) -> Result<Verdict> {
-        let words = first_members(&target.words, MOST_WORDS + 1, self.solver.meter())?;
-        let words = (words.len() <= MOST_WORDS).then_some(words.as_slice());
+        let meter = self.solver.meter();
+        let is_small = target.words.size(meter)?.is_some_and(|size| size <= MOST_WORDS.into());
+        let words = is_small.then(|| first_members(&target.words, MOST_WORDS, meter)).transpose()?;
+        let words = words.as_deref();
         let verdict = match self.decide(target, words)? {
             Some(verdict) => verdict,
             None => {
