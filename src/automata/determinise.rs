@@ -44,7 +44,11 @@ impl Engine<'_> {
         let nfa = &self.flatten(nfa)?;
         let can_guess = nfa.classes.is_some() && nfa.accepting.len() <= MOST_TO_GUESS;
         let head_start = match self.settings.determiniser {
-            Determiniser::Adaptive => 1_000_000 + nfa.weight() as u64 * if can_guess { 20 } else { 200 },
+            // Guessing pays for each letter as subsets do, so it joins later where there are many.
+            Determiniser::Adaptive if can_guess => {
+                600_000 * nfa.levels[0].arity.clamp(4, 64) as u64 + 10 * nfa.weight() as u64
+            }
+            Determiniser::Adaptive => 5_000_000 + 200 * nfa.weight() as u64,
             Determiniser::Race => 0,
             Determiniser::GuessAndVerify if can_guess => return self.guess_and_verify(nfa),
             Determiniser::Forward | Determiniser::GuessAndVerify => u64::MAX,

@@ -20,7 +20,6 @@ const LARGE: usize = 4096;
 impl Engine<'_> {
     /// `nfa` must be dense.
     pub(super) fn guess_and_verify(self, nfa: &Nfa) -> Result<Dfa> {
-        self.meter.prefer(2.0);
         let ordered = Ordered::new(nfa, self.meter)?;
         let mut tests = Slices::new();
         tests.intern(&ordered.accepting);

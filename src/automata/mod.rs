@@ -4,7 +4,7 @@
 //! sequences that are 0 almost everywhere. So every automaton here is *closed under padding*: columns of
 //! zeros at the far end (last for `Lsd`, first for `Msd`) never change its verdict.
 //!
-//! Transitions are a cycle of [`level::Level`]s. A narrow automaton has one, a dense table over classes of
+//! Transitions are a cycle of levels. A narrow automaton has one, a dense table over classes of
 //! columns. A wide one has a level for each wire, which makes a shared decision diagram. Every algorithm is
 //! written once, over levels.
 
@@ -29,6 +29,8 @@ mod ramsey;
 mod simulation;
 mod subsets;
 mod table;
+#[cfg(test)]
+mod tests;
 mod trellis;
 mod unfold;
 mod wire;

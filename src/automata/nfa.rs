@@ -273,7 +273,11 @@ impl Nfa {
         }
         let mut accepting = vec![false; self.accepting.len() + 1];
         self.initial.iter().for_each(|&state| accepting[shifted(state) as usize] = true);
-        let finals = (0..self.accepting.len() as u32).filter(|&state| self.accepting[state as usize]);
+        // If nothing leads to `ACCEPT`, it would only make a dead set that is not empty.
+        let is_reached = |lists: &Lists| lists.targets[lists.arity..].contains(&ACCEPT);
+        let first =
+            if self.initial.contains(&ACCEPT) || self.levels.iter().any(is_reached) { ACCEPT } else { SINKS };
+        let finals = (first..self.accepting.len() as u32).filter(|&state| self.accepting[state as usize]);
         let mut wires = self.wires.clone();
         if self.classes.is_none() {
             wires.reverse();

@@ -11,6 +11,9 @@ use super::wire::{Wire, merged, restrictions};
 use super::{Engine, Result};
 use crate::base::Meter;
 
+/// The class of each column, and for each class the letter that it is to each operand.
+type JointClasses = (Arc<[u32]>, Vec<[u32; 2]>);
+
 /// A truth function of two arguments, as its table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Connective([[bool; 2]; 2]);
@@ -89,7 +92,7 @@ impl Engine<'_> {
     }
 
     /// The classes of a dense product and the operands' letters for each, if they are few enough.
-    fn joint_classes(self, wires: &[Wire], left: &Dfa, right: &Dfa) -> Option<(Arc<[u32]>, Vec<[u32; 2]>)> {
+    fn joint_classes(self, wires: &[Wire], left: &Dfa, right: &Dfa) -> Option<JointClasses> {
         let limit = self.class_limit(wires);
         let classes = [left.body.classes.as_ref()?, right.body.classes.as_ref().filter(|_| limit > 0)?];
         let [a, b] = [(left, classes[0]), (right, classes[1])].map(|(dfa, classes)| {

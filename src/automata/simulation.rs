@@ -147,32 +147,36 @@ impl<'a> Stepper<'a> {
 /// it can go above.
 ///
 /// A state's list bounds those of its predecessors. The list that has shrunk by the greatest factor is passed
-/// on first, so that few long ones are ever written down.
+/// on first, and a long one to only a few states at a time, so that few long ones are ever written down.
 fn simulation(nfa: &Nfa, meter: &Meter) -> Result<Vec<Vec<u32>>> {
     /// The lists may hold this many states in all.
     const MOST_PAIRS: usize = 1 << 23;
+    const LONG: usize = 64;
+    /// A state waits with the thousandths that are left of its list, or with this for its remaining predecessors.
+    const LAST: usize = 1000;
     let (next, count) = (&nfa.levels[0], nfa.accepting.len() as u32);
     let previous = next.inverse(count as usize, |state| state, meter)?;
     let may_be_above =
         |state: u32, other: u32| nfa.accepting[other as usize] || !nfa.accepting[state as usize];
     // None stands for all that acceptance allows.
     let mut above: Vec<Option<Vec<u32>>> = vec![None; count as usize];
+    // How long each list was when it was last passed on.
+    let mut passed_on = vec![count as usize + 1; count as usize];
     let (mut is_waiting, mut waiting) = (vec![false; count as usize], BinaryHeap::new());
     let finals = (1..count).filter(|&state| nfa.accepting[state as usize]);
     let mut unbounded = finals.chain(1..count);
     let (mut stamps, mut stamp) = (vec![0u64; count as usize], 0);
-    let (mut own, mut allowed, mut pairs) = (Vec::new(), Vec::new(), 0);
-    // How long each list was when it was last passed on.
-    let mut passed_on = vec![count as usize + 1; count as usize];
-    loop {
+    let (mut own, mut allowed, mut pairs, mut long_lists) = (Vec::new(), Vec::new(), 0, 4usize);
+    while pairs <= MOST_PAIRS {
         let state = match waiting.pop() {
-            Some(Reverse((_, state))) if std::mem::take(&mut is_waiting[state as usize]) => state,
+            Some(Reverse((turn, state))) if std::mem::take(&mut is_waiting[state as usize]) => {
+                long_lists = long_lists.saturating_mul(if turn == LAST { 2 } else { 1 });
+                state
+            }
             Some(_) => continue,
             None => match unbounded.find(|&state| above[state as usize].is_none()) {
                 Some(state) => state,
-                None => {
-                    return Ok(above.into_iter().map(Option::unwrap_or_default).collect());
-                }
+                None => return Ok(above.into_iter().map(Option::unwrap_or_default).collect()),
             },
         };
         own.clone_from(above[state as usize].get_or_insert_with(|| {
@@ -180,39 +184,60 @@ fn simulation(nfa: &Nfa, meter: &Meter) -> Result<Vec<Vec<u32>>> {
             (1..count).filter(|&other| may_be_above(state, other)).collect()
         }));
         passed_on[state as usize] = own.len();
+        let mut is_unfinished = false;
         for letter in (0..next.arity).filter(|&letter| !previous.get(state, letter).is_empty()) {
             stamp += 1;
             allowed.clear();
-            for &other in &own {
-                let sources = previous.get(other, letter).iter();
-                allowed.extend(
-                    sources
-                        .filter(|&&source| std::mem::replace(&mut stamps[source as usize], stamp) != stamp),
-                );
+            for &source in own.iter().flat_map(|&other| previous.get(other, letter)) {
+                if std::mem::replace(&mut stamps[source as usize], stamp) != stamp {
+                    allowed.push(source);
+                }
             }
-            let mut work = 20 + 6 * own.len() + 6 * allowed.len();
+            let mut work = 20 + 10 * own.len() + 6 * allowed.len();
+            let mut quota = if allowed.len() > LONG { long_lists } else { usize::MAX };
             for &source in previous.get(state, letter) {
-                let before = above[source as usize].as_ref().map(Vec::len);
-                let list = above[source as usize].get_or_insert_with(|| {
-                    allowed.iter().copied().filter(|&other| may_be_above(source, other)).collect()
-                });
-                work += 10 + 2 * list.len();
-                list.retain(|&other| stamps[other as usize] == stamp);
-                if before != Some(list.len()) {
-                    if list.capacity() > 64 + 4 * list.len() {
-                        list.shrink_to_fit();
+                let (before, now) = match &mut above[source as usize] {
+                    Some(list) => (list.len(), keep(list, |other| stamps[other as usize] == stamp)),
+                    None if quota == 0 => {
+                        is_unfinished = true;
+                        continue;
                     }
-                    pairs = pairs + list.len() - before.unwrap_or(0);
+                    unwritten => {
+                        (quota, work) = (quota - 1, work + 40 + 2 * allowed.len());
+                        (0, keep(unwritten.insert(allowed.clone()), |other| may_be_above(source, other)))
+                    }
+                };
+                work += 10 + 2 * before;
+                if before != now {
+                    pairs = pairs + now - before;
                     is_waiting[source as usize] = true;
-                    let (now, last) = (list.len(), passed_on[source as usize].max(list.len() + 1));
-                    waiting.push(Reverse((1000 * now / last, source)));
-                    work += 40;
+                    waiting.push(Reverse((LAST * now / passed_on[source as usize].max(now + 1), source)));
+                    work += 60;
                 }
             }
             meter.tick(work)?;
         }
-        if pairs > MOST_PAIRS {
-            return Err(Stop::Size("a simulation has too many pairs"));
+        // A relation that takes this long is dense, and will be slow to use as well.
+        meter.prefer(if meter.work() < 150 * nfa.weight() as u64 { 2.0 } else { 0.25 });
+        if is_unfinished {
+            is_waiting[state as usize] = true;
+            waiting.push(Reverse((LAST, state)));
         }
     }
+    Err(Stop::Size("a simulation has too many pairs"))
+}
+
+/// Filters without a branch, since each test is a toss-up. Returns the new length.
+#[inline]
+fn keep(list: &mut Vec<u32>, stays: impl Fn(u32) -> bool) -> usize {
+    let mut kept = 0;
+    for index in 0..list.len() {
+        list[kept] = list[index];
+        kept += usize::from(stays(list[kept]));
+    }
+    list.truncate(kept);
+    if list.capacity() > 64 + 4 * kept {
+        list.shrink_to_fit();
+    }
+    kept
 }

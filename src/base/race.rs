@@ -36,23 +36,15 @@ pub fn race<T: Send>(meter: &Meter, contestants: Vec<Contestant<'_, T>>) -> Resu
     let decided = Arc::new(AtomicBool::new(false));
     let mut races = parent.map_or_else(Vec::new, |parent| parent.races.clone());
     races.push(decided.clone());
-    let total: f64 = contestants.iter().map(|contestant| contestant.share).sum();
     let allowed = meter.remaining();
-    let seats = scheduler.enter(parent.map(|parent| parent.seat), contestants.len());
+    let seats = scheduler
+        .enter(parent.map(|parent| parent.seat), contestants.iter().map(|contestant| contestant.share));
 
     let outcomes: Vec<_> = thread::scope(|scope| {
         let entries = contestants.into_iter().zip(seats.clone()).map(|(contestant, seat)| {
-            let stride = parent.map_or(1.0, Runner::pace) * total / contestant.share;
             let (scheduler, races) = (scheduler.clone(), races.clone());
             let mut own = Meter::new(meter.budget().clone());
-            own.runner = Some(Runner {
-                scheduler,
-                seat,
-                stride,
-                preference: Cell::new(1.0),
-                charged: Cell::new(0),
-                races,
-            });
+            own.runner = Some(Runner { scheduler, seat, charged: Cell::new(0), races });
             let decided = &decided;
             thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || {
                 let result = own.runner.as_ref().map_or(Ok(()), |runner| runner.take_turns(0));
@@ -89,10 +81,6 @@ pub fn race<T: Send>(meter: &Meter, contestants: Vec<Contestant<'_, T>>) -> Resu
 pub(super) struct Runner {
     scheduler: Arc<Scheduler>,
     seat: usize,
-    /// The scheduler's time that one unit of work costs.
-    stride: f64,
-    /// A factor on its share, which the contestant sets as it sees how it is doing.
-    preference: Cell<f64>,
     /// The work that has been turned into the scheduler's time.
     charged: Cell<u64>,
     /// Whether its race is decided, and each race around that.
@@ -139,20 +127,16 @@ impl Meter {
 
     /// In a race, multiplies the share that this contestant entered with. Outside one it does nothing.
     pub fn prefer(&self, factor: f64) {
-        self.runner.iter().for_each(|runner| runner.preference.set(factor));
+        self.runner.iter().for_each(|runner| runner.scheduler.lock()[runner.seat].preference = factor);
     }
 }
 
 impl Runner {
-    fn pace(&self) -> f64 {
-        self.stride / self.preference.get()
-    }
-
     /// Accounts for the work so far, and waits while others are further behind.
     pub(super) fn take_turns(&self, work: u64) -> Result<(), Stop> {
         let lost = || self.races.iter().any(|decided| decided.load(Ordering::Relaxed));
         let mut seats = self.scheduler.lock();
-        seats[self.seat].time += (work - self.charged.replace(work)) as f64 * self.pace();
+        seats[self.seat].time += (work - self.charged.replace(work)) as f64 * pace(&seats, self.seat);
         self.scheduler.assign(&mut seats);
         while seats[self.seat].status != Status::Running && !lost() {
             seats = self.scheduler.changed.wait(seats).unwrap_or_else(PoisonError::into_inner);
@@ -165,10 +149,10 @@ impl Drop for Runner {
     fn drop(&mut self) {
         let mut seats = self.scheduler.lock();
         let Seat { parent, time, .. } = seats[self.seat];
-        seats[self.seat].status = Status::Away;
+        seats[self.seat].status = Status::Gone;
         // The last to leave a race hands its turn straight back, so that no other seat runs in between.
         if let Some(parent) = parent
-            && seats.iter().all(|seat| seat.parent != Some(parent) || seat.status == Status::Away)
+            && seats.iter().all(|seat| seat.parent != Some(parent) || seat.status == Status::Gone)
         {
             seats[parent].status = Status::Waiting;
             seats[parent].time = time;
@@ -190,14 +174,25 @@ struct Seat {
     time: f64,
     status: Status,
     parent: Option<usize>,
+    share: f64,
+    /// A factor on its share, which the contestant sets as it sees how it is doing.
+    preference: f64,
+}
+
+/// The scheduler's time that a unit of a seat's work costs: the inverse of its part of all the work.
+fn pace(seats: &[Seat], seat: usize) -> f64 {
+    let (own, weight) = (&seats[seat], |seat: &Seat| seat.share * seat.preference);
+    let rivals = seats.iter().filter(|other| other.parent == own.parent && other.status != Status::Gone);
+    rivals.map(weight).sum::<f64>() / weight(own) * own.parent.map_or(1.0, |parent| pace(seats, parent))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Status {
     Running,
     Waiting,
-    /// Finished, or blocked on a race of its own.
+    /// Blocked on a race of its own.
     Away,
+    Gone,
 }
 
 impl Scheduler {
@@ -212,23 +207,31 @@ impl Scheduler {
         self.seats.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Adds `count` seats that stand in for `parent`.
-    fn enter(&self, parent: Option<usize>, count: usize) -> std::ops::Range<usize> {
+    /// Adds a seat for each share. Together they stand in for `parent`.
+    fn enter(&self, parent: Option<usize>, shares: impl Iterator<Item = f64>) -> std::ops::Range<usize> {
         let mut seats = self.lock();
         let time = parent.map_or(0.0, |parent| {
             seats[parent].status = Status::Away;
             seats[parent].time
         });
         let first = seats.len();
-        seats.extend(vec![Seat { time, status: Status::Waiting, parent }; count]);
+        seats.extend(shares.map(|share| Seat {
+            time,
+            status: Status::Waiting,
+            parent,
+            share,
+            preference: 1.0,
+        }));
         self.assign(&mut seats);
-        first..first + count
+        first..seats.len()
     }
 
     /// Lets the seats that are furthest behind run.
     fn assign(&self, seats: &mut [Seat]) {
-        let mut present: Vec<&mut Seat> =
-            seats.iter_mut().filter(|seat| seat.status != Status::Away).collect();
+        let mut present: Vec<&mut Seat> = seats
+            .iter_mut()
+            .filter(|seat| matches!(seat.status, Status::Running | Status::Waiting))
+            .collect();
         let due =
             |seat: &Seat| if seat.status == Status::Running { seat.time / Self::SLACK } else { seat.time };
         present.sort_by(|a, b| due(a).total_cmp(&due(b)));
@@ -240,5 +243,37 @@ impl Scheduler {
         if woken {
             self.changed.notify_all();
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::{Budget, Limits};
+
+    /// Finishes after so many millions of units of work.
+    fn needing(millions: usize, share: f64) -> Contestant<'static, usize> {
+        Contestant::new(share, move |meter| {
+            (0..millions).try_for_each(|_| meter.tick(1_000_000)).map(|()| millions)
+        })
+    }
+
+    #[test]
+    fn on_one_thread_the_least_work_for_its_share_wins() {
+        let meter = Meter::default();
+        assert_eq!(race(&meter, vec![needing(100, 1.0), needing(60, 1.0)]), Ok(60));
+        assert_eq!(race(&meter, vec![needing(100, 3.0), needing(60, 1.0)]), Ok(100));
+        let inner = Contestant::new(1.0, |meter| race(meter, vec![needing(40, 1.0), needing(1000, 1.0)]));
+        assert_eq!(race(&meter, vec![inner, needing(60, 1.0)]), Ok(60));
+    }
+
+    #[test]
+    fn a_failure_leaves_the_race_to_the_others_and_an_attempt_ends_it() {
+        let meter = Meter::new(Budget::new(Limits { threads: 2, ..Limits::default() }));
+        let failing = |stop| Contestant::new(1.0, move |_| Err(stop));
+        assert_eq!(race(&meter, vec![failing(Stop::Memory), needing(5, 1.0)]), Ok(5));
+        assert_eq!(race(&meter, vec![failing(Stop::Memory), failing(Stop::Abandoned)]), Err(Stop::Memory));
+        let endless = || race(&meter, vec![needing(usize::MAX, 1.0), needing(usize::MAX, 1.0)]);
+        assert_eq!(meter.attempt(5_000_000, endless), Ok(None));
     }
 }

@@ -57,17 +57,33 @@ impl Planner<'_> {
         self.project(compiled, &vars, free)
     }
 
+    /// Garbage on the free tracks can multiply the subsets, but keeping it out multiplies the states by 2 for
+    /// each word. So it is kept out of numbers and of narrow automata, and of others only once it proves costly.
     pub fn project(&mut self, compiled: Compiled, bound: &[Var], free: &[Var]) -> Result<Compiled> {
-        /// With few tracks, garbage costs the subset construction more than keeping it out costs.
-        const NARROW: usize = 3;
+        const NARROW: usize = 2;
+        const WIDE: usize = 5;
         let read: Vec<u32> = compiled.tracks().collect();
-        let store = &self.space.store;
-        let is_costly = |var: &&Var| free.len() <= NARROW || matches!(store.sort(var.sort), Sort::Number(_));
-        let vars = bound.iter().chain(free.iter().filter(is_costly));
-        let vars: Vec<Var> = vars.copied().filter(|var| read.contains(&var.index)).collect();
+        let is_number = |var: &Var| matches!(self.space.store.sort(var.sort), Sort::Number(_));
+        let free =
+            free.iter().filter(|var| read.contains(&var.index) && !compiled.rejects_garbage(var.index));
+        let (mut first, later): (Vec<Var>, Vec<Var>) =
+            free.partition(|var| read.len() <= bound.len() + NARROW || is_number(var));
+        first.extend(bound.iter().filter(|var| read.contains(&var.index)));
         let tracks: Vec<u32> = bound.iter().map(|var| var.index).collect();
         let (engine, direction) = (self.engine, self.direction);
-        self.tighten(compiled, &vars)?.without(&tracks, |dfa| engine.project(dfa, &tracks, direction))
+        let project =
+            |compiled: Compiled| compiled.without(&tracks, |dfa| engine.project(dfa, &tracks, direction));
+        let compiled = self.tighten(compiled, &first)?;
+        if later.is_empty() || later.len() >= WIDE {
+            return project(compiled);
+        }
+        match engine
+            .meter
+            .attempt(20_000_000 + 1000 * compiled.weight() as u64, || project(compiled.clone()))?
+        {
+            Some(projected) => Ok(projected),
+            None => project(self.tighten(compiled, &later)?),
+        }
     }
 
     /// Opens the existential conjuncts of a sentence, whose variables then need not be projected at all.

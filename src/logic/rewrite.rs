@@ -1,7 +1,7 @@
 //! The constructors of connectives and quantifiers, which simplify what they are given.
 //!
 //! A quantifier loses the variables that an equation defines, is split over a disjunction that defines one in
-//! every branch, and is pushed inward to the conjuncts that need it.
+//! every branch or that makes every branch narrower, and is pushed inward to the conjuncts that need it.
 
 use petgraph::unionfind::UnionFind;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -163,7 +163,7 @@ impl Store {
         values
     }
 
-    /// Quantifies conjuncts that are linked by bound variables, case by case if that removes a variable.
+    /// Quantifies conjuncts that are linked by bound variables, case by case where that pays.
     fn split(&mut self, bound: &FxHashSet<Var>, mut conjuncts: Vec<Formula>) -> Formula {
         let mut best: Option<(usize, usize)> = None;
         let mut total = 1usize;
@@ -175,14 +175,20 @@ impl Store {
             }
         }
         let alone = conjuncts.len() == 1 && conjuncts[0].arguments.iter().any(|var| bound.contains(var));
-        let chosen = best.filter(|_| total <= MOST_CASES).map(|best| best.1).or(alone.then_some(0));
+        let defining = best.filter(|_| total <= MOST_CASES).map(|best| best.1);
+        let chosen = defining.or(alone.then_some(0)).or_else(|| self.narrowing(bound, &conjuncts));
         let Some(index) = chosen else { return self.exists_here(bound, conjuncts) };
         let mentioned = conjuncts.iter().flat_map(|conjunct| &conjunct.arguments);
         let mut vars: Vec<Var> = mentioned.copied().filter(|var| bound.contains(var)).collect();
         match (conjuncts[index].negated, self.open(&conjuncts[index])) {
             (true, Kind::And(branches)) => {
                 let mut cases = Vec::new();
-                for branch in branches {
+                // The branches that need no quantifier are one case.
+                let (inner, outer): (Vec<_>, Vec<_>) = branches
+                    .into_iter()
+                    .partition(|branch| branch.arguments.iter().any(|var| bound.contains(var)));
+                let outer = self.and(outer);
+                for branch in inner.into_iter().chain([outer]) {
                     conjuncts[index] = !branch;
                     let body = self.and(conjuncts.clone());
                     cases.push(self.exists(&vars, body));
@@ -197,6 +203,40 @@ impl Store {
             }
             _ => self.exists_here(bound, conjuncts),
         }
+    }
+
+    /// A disjunction whose branches each do without some variable, if the cases are few in all. Projection grows
+    /// steeply with the number of tracks, and a union of the results is never larger than the subsets would be.
+    fn narrowing(&self, bound: &FxHashSet<Var>, conjuncts: &[Formula]) -> Option<usize> {
+        const NARROW: usize = 4;
+        /// With more bound tracks, each case would repeat most of the work.
+        const MOST_BOUND: usize = 2;
+        let mut uses: FxHashMap<Var, usize> = FxHashMap::default();
+        conjuncts
+            .iter()
+            .flat_map(|conjunct| &conjunct.arguments)
+            .for_each(|&var| *uses.entry(var).or_default() += 1);
+        if uses.len() <= NARROW || uses.keys().filter(|var| bound.contains(var)).count() > MOST_BOUND {
+            return None;
+        }
+        let cases = |conjunct: &Formula| {
+            let Kind::And(branches) = &*self.node(conjunct.node).kind else { return None };
+            let outside = |var: &Var| conjunct.arguments[var.index as usize];
+            let private = conjunct.arguments.iter().filter(|var| uses[var] == 1).count();
+            let drops = |branch: &&Formula| {
+                branch.arguments.iter().filter(|var| uses[&outside(var)] == 1).count() < private
+            };
+            let quantified = branches
+                .iter()
+                .filter(|branch| branch.arguments.iter().any(|var| bound.contains(&outside(var))));
+            let count = quantified.clone().count();
+            let is_worthwhile = count > 0 && quantified.clone().all(|branch| drops(&branch)) || count == 1;
+            (conjunct.negated && is_worthwhile).then_some(count + usize::from(branches.len() > count))
+        };
+        let choices: Vec<(usize, usize)> =
+            conjuncts.iter().zip(0..).filter_map(|(c, index)| Some((cases(c)?, index))).collect();
+        let total = choices.iter().fold(1usize, |total, choice| total.saturating_mul(choice.0));
+        choices.into_iter().min().filter(|_| total <= MOST_CASES).map(|choice| choice.1)
     }
 
     /// Into how many cases the formula falls, if each has an equation for `var`.

@@ -12,6 +12,9 @@ use crate::base::Sort;
 use crate::logic::formula::{Atom, Constant, Formula, Kind, Order, Slot, Var, unpadded};
 use crate::logic::store::Store;
 
+/// The terms of a sum, a constant, and whether the sum is equal to that or else at most that.
+type Constraint = (Vec<(BigInt, Slot)>, BigInt, bool);
+
 impl Store {
     pub fn apply(&mut self, atom: Atom, vars: &[Var]) -> Formula {
         self.atom(atom, vars.iter().copied().map(Slot::Var).collect())
@@ -165,8 +168,8 @@ impl Store {
         self.make(Kind::Atom(atom, slots)).negated_if(negated)
     }
 
-    /// The terms and the constant of a linear atom or an order of numbers, and whether it is an equation.
-    fn constraint(&self, formula: &Formula) -> Option<(Vec<(BigInt, Slot)>, BigInt, bool)> {
+    /// A linear atom or an order of numbers, without its sign.
+    fn constraint(&self, formula: &Formula) -> Option<Constraint> {
         let Kind::Atom(atom, slots) = &*self.node(formula.node).kind else { return None };
         let own = |slot: &Slot| {
             slot.var().map_or(slot.clone(), |var| Slot::Var(formula.arguments[var.index as usize]))
@@ -204,14 +207,12 @@ impl Store {
                 let (sign, var) = vars.find(|(_, var)| bound.contains(var) && only_linear(var))?;
                 Some((terms.clone(), constant.clone(), sign.clone(), var))
             })?;
-        let eliminate =
-            |store: &mut Store, (mut terms, constant, is_equation): (Vec<(BigInt, Slot)>, BigInt, bool)| {
-                let own: BigInt =
-                    terms.iter().filter(|term| term.1.var() == Some(var)).map(|term| &term.0).sum();
-                let times = -own * &sign;
-                terms.extend(sum.iter().map(|(factor, slot)| (factor * &times, slot.clone())));
-                store.linear(terms, constant + &total * times, is_equation)
-            };
+        let eliminate = |store: &mut Store, (mut terms, constant, is_equation): Constraint| {
+            let own: BigInt = terms.iter().filter(|term| term.1.var() == Some(var)).map(|term| &term.0).sum();
+            let times = -own * &sign;
+            terms.extend(sum.iter().map(|(factor, slot)| (factor * &times, slot.clone())));
+            store.linear(terms, constant + &total * times, is_equation)
+        };
         let mut solved = vec![eliminate(self, (vec![((-1).into(), Slot::Var(var))], 0.into(), false))];
         for (index, conjunct) in conjuncts.iter().enumerate() {
             solved.push(

@@ -39,9 +39,11 @@ impl Builder<'_> {
 
     pub(super) fn order(&self, order: Order) -> Built {
         let is_tag = matches!(self.sorts[0], Sort::Tag(_));
+        let is_word = matches!(self.sorts[0], Sort::Word(_));
         let column = |difference: Ordering, first_is_zero: bool| match difference {
             _ if order == Order::Prefix && first_is_zero => Next::Accept,
-            Ordering::Equal if is_tag => Next::verdict(order == Order::Equal),
+            // Two words that end together are equal, whatever garbage follows.
+            Ordering::Equal if is_tag || is_word && first_is_zero => Next::verdict(order == Order::Equal),
             Ordering::Equal => Next::State(()),
             _ => Next::verdict(order == Order::Less && difference == Ordering::Less),
         };
