@@ -1,4 +1,5 @@
-//! Turns memory that the system refuses, as under `ulimit -v`, from a crash into a limit.
+//! The binary's allocator. It turns memory that the system refuses, as under `ulimit -v`, from a crash into a
+//! limit, and asks for huge pages for large blocks.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::io::{self, Write};
@@ -12,17 +13,17 @@ pub struct Allocator;
 unsafe impl GlobalAlloc for Allocator {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        granted(unsafe { System.alloc(layout) })
+        granted(unsafe { System.alloc(layout) }, layout.size())
     }
 
     #[inline]
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        granted(unsafe { System.alloc_zeroed(layout) })
+        granted(unsafe { System.alloc_zeroed(layout) }, layout.size())
     }
 
     #[inline]
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        granted(unsafe { System.realloc(block, layout, size) })
+        granted(unsafe { System.realloc(block, layout, size) }, size)
     }
 
     #[inline]
@@ -32,9 +33,27 @@ unsafe impl GlobalAlloc for Allocator {
 }
 
 #[inline]
-fn granted(block: *mut u8) -> *mut u8 {
-    if block.is_null() { refused() } else { block }
+fn granted(block: *mut u8, size: usize) -> *mut u8 {
+    if block.is_null() {
+        refused()
+    }
+    if size >= 2 << 20 {
+        prefer_huge_pages(block, size);
+    }
+    block
 }
+
+/// Large tables are read at random, so with small pages most of their time goes to page faults and the TLB.
+#[cfg(target_os = "linux")]
+#[cold]
+fn prefer_huge_pages(block: *mut u8, size: usize) {
+    let offset = block.addr() % 4096;
+    // SAFETY: the advice changes neither the contents nor the validity of any memory, and its failure is harmless.
+    unsafe { libc::madvise(block.wrapping_sub(offset).cast(), offset + size, libc::MADV_HUGEPAGE) };
+}
+
+#[cfg(not(target_os = "linux"))]
+fn prefer_huge_pages(_: *mut u8, _: usize) {}
 
 /// Nothing here allocates.
 #[cold]

@@ -21,19 +21,27 @@ pub enum Found {
     Least(Value),
 }
 
+#[derive(Clone, Copy)]
+pub struct Goal<'a> {
+    pub body: &'a Formula,
+    /// It has all the free tracks.
+    pub place: Place<'a>,
+    /// Whether [`Found::Something`] is too little.
+    pub wants_least: bool,
+}
+
 /// The work that compiling gets alone.
 const HEAD_START: u64 = 10_000_000;
 
 impl Solver {
-    /// `place` must have all the free tracks.
-    pub(super) fn search(&mut self, body: &Formula, place: Place<'_>) -> crate::base::Result<Found> {
-        let direction = self.space.store.direction(body, place.tracks);
-        self.plan(direction, |planner| planner.search(body, place))
+    pub(super) fn search(&mut self, goal: Goal<'_>) -> crate::base::Result<Found> {
+        let direction = self.space.store.direction(goal.body, goal.place.tracks);
+        self.plan(direction, |planner| planner.search(goal))
     }
 }
 
 impl Planner<'_> {
-    fn search(&mut self, body: &Formula, place: Place<'_>) -> Result<Found> {
+    fn search(&mut self, goal @ Goal { body, place, .. }: Goal<'_>) -> Result<Found> {
         let store = &self.space.store;
         let (has_words, is_quantified) = (store.has_words(body), store.node(body.node).is_quantified);
         let shortcuts = [
@@ -53,7 +61,7 @@ impl Planner<'_> {
             Strategy::Compile => (Strategy::Compile, u64::MAX),
             forced => (forced, HEAD_START),
         };
-        if let Some(Some(found)) = self.engine.meter.attempt(work, || self.follow(first, body, place))? {
+        if let Some(Some(found)) = self.engine.meter.attempt(work, || self.follow(first, goal))? {
             return Ok(found);
         }
         let (settings, direction) = (self.engine.settings, self.direction);
@@ -63,7 +71,7 @@ impl Planner<'_> {
             |(space, &(strategy, share, _))| {
                 Contestant::new(share, move |meter: &Meter| {
                     let mut planner = Planner { space, engine: Engine { meter, settings }, direction };
-                    planner.follow(strategy, body, place)?.ok_or(Stop::Abandoned)
+                    planner.follow(strategy, goal)?.ok_or(Stop::Abandoned)
                 })
             },
         );
@@ -71,16 +79,33 @@ impl Planner<'_> {
     }
 
     /// None if the strategy settles nothing.
-    fn follow(&mut self, strategy: Strategy, body: &Formula, place: Place<'_>) -> Result<Option<Found>> {
+    fn follow(&mut self, strategy: Strategy, Goal { body, place, wants_least }: Goal<'_>) -> Result<Option<Found>> {
         let direction = match strategy {
             Strategy::SmallValues => return self.try_small_values(body, place),
             Strategy::LongBounds => return self.try_long_bounds(body, place.tracks),
             Strategy::OtherDirection => self.direction.opposite(),
             _ => self.direction,
         };
-        let sentence = self.space.store.exists(place.tracks, body.clone());
-        let holds = Planner { space: self.space, engine: self.engine, direction }.holds(&sentence)?;
-        Ok(Some(if holds { Found::Something } else { Found::Nothing }))
+        let mut planner = Planner { space: self.space, engine: self.engine, direction };
+        let sentence = planner.space.store.exists(place.tracks, body.clone());
+        if !planner.holds(&sentence)? {
+            return Ok(Some(Found::Nothing));
+        }
+        if !wants_least {
+            return Ok(Some(Found::Something));
+        }
+        let codec = Codec::new(place.shape);
+        if place.tracks.is_empty() {
+            return Ok(Some(Found::Least(codec.decode(&[]))));
+        }
+        let mut solutions = planner.solutions(body, place.tracks, &codec)?;
+        Ok(solutions.next(self.engine.meter)?.map(|symbols| Found::Least(codec.decode(symbols))))
+    }
+
+    /// In the order of `codec`. There must be a track.
+    fn solutions(&mut self, formula: &Formula, vars: &[Var], codec: &Codec) -> Result<Members> {
+        let tracks = self.space.store.tracks(vars).into_iter().zip(0..).map(|(track, id)| Track { id, ..track }).collect();
+        Ok(Members::new(&numbered(&self.finish(formula, vars)?, vars), self.direction, tracks, codec.keys()))
     }
 
     /// Goes through the values that the conjuncts without quantifiers allow, ascending. With constants in the
@@ -94,16 +119,8 @@ impl Planner<'_> {
         let store = &mut self.space.store;
         let mut guards = store.conjuncts(body.clone(), &place.tracks.iter().copied().collect());
         guards.retain(|guard| !store.node(guard.node).is_quantified);
-        let guard = store.and(guards);
-        let tracks = store
-            .tracks(place.tracks)
-            .into_iter()
-            .zip(0..)
-            .map(|(track, id)| Track { id, ..track })
-            .collect();
-        let (codec, dfa) =
-            (Codec::new(place.shape), numbered(&self.finish(&guard, place.tracks)?, place.tracks));
-        let mut members = Members::new(&dfa, self.direction, tracks, codec.keys());
+        let (guard, codec) = (store.and(guards), Codec::new(place.shape));
+        let mut members = self.solutions(&guard, place.tracks, &codec)?;
         for _ in 0..MOST_VALUES {
             let Some(symbols) = members.next(self.engine.meter)? else { return Ok(Some(Found::Nothing)) };
             let value = |var: Var| {

@@ -2,7 +2,7 @@
 
 use super::formula::{Formula, Var};
 use super::lower::Place;
-use super::search::Found;
+use super::search::{Found, Goal};
 use super::solver::Solver;
 use crate::base::{Result, Shape, Value};
 use crate::ir::{Binder, Term};
@@ -21,7 +21,8 @@ impl Solver {
 
     /// Whether there are such values.
     pub(super) fn is_solvable(&mut self, binders: &[Binder], formula: &Term) -> Result<bool> {
-        Ok(!matches!(self.over(binders, formula, Solver::search)?, Found::Nothing))
+        let found = self.over(binders, formula, |solver, body, place| solver.search(Goal { body, place, wants_least: false }))?;
+        Ok(!matches!(found, Found::Nothing))
     }
 
     /// Gives `job` the condition on the binders, and their place as one tuple.
@@ -38,13 +39,10 @@ impl Solver {
     }
 
     fn least_tuple(&mut self, body: &Formula, place: Place<'_>) -> Result<Option<Value>> {
-        match self.search(body, place)? {
+        match self.search(Goal { body, place, wants_least: place.tracks.len() <= MOST_TRACKS })? {
             Found::Nothing => return Ok(None),
             Found::Least(value) => return Ok(Some(value)),
             Found::Something => {}
-        }
-        if place.tracks.len() <= MOST_TRACKS {
-            return self.first(body, place);
         }
         // The least length, by doubling and halving; then each part in turn, with the later ones quantified.
         let (mut short, mut enough) = (-1, 0);
