@@ -130,11 +130,14 @@ struct Memo {
     steps: Vec<(u32, u32)>,
     /// For each member of a step's target: the index of a member that it comes from, then the output symbols.
     pointers: Vec<u32>,
-    /// For each set once asked, a member from which padded inputs lead to acceptance, and the outputs on that way.
-    endings: Vec<Option<Option<(u32, Vec<u32>)>>>,
+    /// For each set once asked, its ending if it has one.
+    endings: Vec<Option<Option<Ending>>>,
     /// How many numbers each group of inputs has.
     symbols: Vec<u32>,
 }
+
+/// A member of a set from which padded inputs lead to acceptance, and the outputs on that way.
+type Ending = (u32, Vec<u32>);
 
 const UNKNOWN: u32 = 0;
 /// The most numbers of a group of several inputs.
@@ -271,7 +274,7 @@ impl Transducer {
 
     /// Searches breadth first, on padded inputs, for an accepting state.
     #[cold]
-    fn ending(&self, set: usize) -> Option<(u32, Vec<u32>)> {
+    fn ending(&self, set: usize) -> Option<Ending> {
         let padding = vec![0; self.inputs];
         let mut found = self.memo.sets[set].clone();
         let mut known: rustc_hash::FxHashSet<u32> = found.iter().copied().collect();

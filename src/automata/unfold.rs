@@ -80,7 +80,7 @@ impl Engine<'_> {
         let wires: Vec<Wire> = tracks[0].wires().zip(tracks[1].wires()).flat_map(|(a, b)| [a, b]).collect();
         let start = (Ordering::Equal, true, 0);
         let step = |&(order, is_zero, first): &(Ordering, bool, usize), level: usize, value: usize| {
-            if level % 2 == 0 {
+            if level.is_multiple_of(2) {
                 return Next::State((order, is_zero && value == 0, value));
             }
             let order = order.then(first.cmp(&value));

@@ -79,7 +79,11 @@ impl Planner<'_> {
     }
 
     /// None if the strategy settles nothing.
-    fn follow(&mut self, strategy: Strategy, Goal { body, place, wants_least }: Goal<'_>) -> Result<Option<Found>> {
+    fn follow(
+        &mut self,
+        strategy: Strategy,
+        Goal { body, place, wants_least }: Goal<'_>,
+    ) -> Result<Option<Found>> {
         let direction = match strategy {
             Strategy::SmallValues => return self.try_small_values(body, place),
             Strategy::LongBounds => return self.try_long_bounds(body, place.tracks),
@@ -104,7 +108,14 @@ impl Planner<'_> {
 
     /// In the order of `codec`. There must be a track.
     fn solutions(&mut self, formula: &Formula, vars: &[Var], codec: &Codec) -> Result<Members> {
-        let tracks = self.space.store.tracks(vars).into_iter().zip(0..).map(|(track, id)| Track { id, ..track }).collect();
+        let tracks = self
+            .space
+            .store
+            .tracks(vars)
+            .into_iter()
+            .zip(0..)
+            .map(|(track, id)| Track { id, ..track })
+            .collect();
         Ok(Members::new(&numbered(&self.finish(formula, vars)?, vars), self.direction, tracks, codec.keys()))
     }
 

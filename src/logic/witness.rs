@@ -21,7 +21,9 @@ impl Solver {
 
     /// Whether there are such values.
     pub(super) fn is_solvable(&mut self, binders: &[Binder], formula: &Term) -> Result<bool> {
-        let found = self.over(binders, formula, |solver, body, place| solver.search(Goal { body, place, wants_least: false }))?;
+        let found = self.over(binders, formula, |solver, body, place| {
+            solver.search(Goal { body, place, wants_least: false })
+        })?;
         Ok(!matches!(found, Found::Nothing))
     }
 
