@@ -21,6 +21,7 @@ impl Engine<'_> {
     /// `nfa` must be dense.
     pub(super) fn guess_and_verify(self, nfa: &Nfa) -> Result<Dfa> {
         let ordered = Ordered::new(nfa, self.meter)?;
+        self.meter.prefer(3.0);
         let mut tests = Slices::new();
         tests.intern(&ordered.accepting);
         let mut states = 0;

@@ -9,20 +9,30 @@ pub(super) fn check_count(count: usize) -> Result<()> {
 }
 
 const MULTIPLIER: u64 = 0x9E37_79B9_7F4A_7C15;
+const SEED: u64 = 0x2545_F491_4F6C_DD1D;
 
 /// Folds one more word into a hash.
 #[inline]
 pub(super) fn mix(hash: u64, word: u64) -> u64 {
-    let product = u128::from(hash ^ word ^ 0x2545_F491_4F6C_DD1D) * u128::from(MULTIPLIER);
+    folded_product(hash ^ word ^ SEED, MULTIPLIER)
+}
+
+#[inline]
+fn folded_product(a: u64, b: u64) -> u64 {
+    let product = u128::from(a) * u128::from(b);
     product as u64 ^ (product >> 64) as u64
 }
 
-/// Hashes in two independent lanes.
+/// Sums a product for each two words, so that no step waits for the one before.
 #[inline]
 pub(super) fn hash_words(words: &[u64]) -> u64 {
     let (pairs, rest) = words.as_chunks::<2>();
-    let (a, b) = pairs.iter().fold((1, 2), |(a, b), pair| (mix(a, pair[0]), mix(b, pair[1])));
-    mix(rest.iter().fold(a, |hash, &word| mix(hash, word)), b.rotate_left(29))
+    let (mut sum, mut key) = (rest.first().map_or(0, |&last| mix(1, last)), MULTIPLIER);
+    for &[a, b] in pairs {
+        sum = sum.wrapping_add(folded_product(a ^ key, b ^ key.rotate_left(29)));
+        key = key.wrapping_add(SEED);
+    }
+    mix(sum, 0)
 }
 
 #[inline]

@@ -44,10 +44,11 @@ impl Engine<'_> {
     fn merge_columns(self, body: &mut Body, limit: usize) -> Result<()> {
         let width = body.levels.iter().map(|level| level.arity).product();
         let mut partition = Partition::new(width);
+        self.meter.tick(15 * width)?;
         let mut expander = Expander::default();
         let states = SINKS..body.accepting.len() as u32;
         for state in states.clone() {
-            self.meter.tick(width)?;
+            self.meter.tick(3 * width)?;
             partition.refine(expander.row(&body.levels, state));
             let count = partition.firsts.len();
             if if body.classes.is_some() { count == width } else { count > limit } {
@@ -120,7 +121,7 @@ impl Engine<'_> {
             let mut above = Vec::new();
             for below in nodes.chunks((nodes.len() / states).max(1)) {
                 shared.reserve(pattern.level.len(), self.meter)?;
-                self.meter.tick(4 * pattern.level.next.len())?;
+                self.meter.tick(8 * pattern.level.next.len())?;
                 for children in pattern.level.rows().skip(SINKS as usize) {
                     row.clear();
                     row.extend(children.iter().map(|&child| below[(child - SINKS) as usize]));
@@ -147,7 +148,7 @@ impl Engine<'_> {
                 let mut shared = SharedRows::new(upper.arity, lower.len());
                 for children in upper.rows() {
                     shared.reserve(lower.arity, self.meter)?;
-                    self.meter.tick(4 * upper.arity * lower.arity)?;
+                    self.meter.tick(8 * upper.arity * lower.arity)?;
                     for value in 0..lower.arity {
                         row.clear();
                         row.extend(children.iter().map(|&child| lower.child(child, value)));

@@ -88,7 +88,7 @@ impl SharedRows {
         let (arity, mut renamed) = (self.level.arity, Vec::new());
         for batch in rows.chunks(32 * arity) {
             self.reserve(32, meter)?;
-            meter.tick(256 + 2 * batch.len())?;
+            meter.tick(400 + 4 * batch.len())?;
             renamed.clear();
             renamed.extend(batch.iter().map(|&child| names[child as usize]));
             if self.count > 1 << 13 {

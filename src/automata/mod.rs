@@ -23,10 +23,12 @@ mod level;
 mod members;
 mod minimise;
 mod nfa;
+mod packed;
 mod pairs;
 mod product;
 mod ramsey;
 mod simulation;
+mod sliced;
 mod subsets;
 mod table;
 #[cfg(test)]
@@ -37,6 +39,7 @@ mod wire;
 
 pub use census::Census;
 pub use count::Counter;
+pub use determinise::Extent;
 pub use dfa::Dfa;
 pub use evaluate::{Acceptor, Transducer};
 pub use members::{Key, Members};
@@ -62,6 +65,8 @@ pub struct Settings {
     pub determiniser: Determiniser,
     /// Minimise by Hopcroft's algorithm alone.
     pub hopcroft_only: bool,
+    /// Expand subsets many at a time, however few and sparse they are.
+    pub always_slices: bool,
     pub strategy: Strategy,
 }
 
@@ -73,6 +78,7 @@ pub enum Strategy {
     Adaptive,
     /// All of them from the start.
     Race,
+    /// The automaton of the whole formula, and no shortcut.
     Compile,
     OtherDirection,
     SmallValues,

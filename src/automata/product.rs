@@ -7,7 +7,7 @@ use super::dfa::{Body, Dfa};
 use super::layout::Partition;
 use super::level::{Level, SINKS, Space, after, explore};
 use super::pairs::Pairs;
-use super::wire::{Wire, merged, restrictions};
+use super::wire::{Wire, column_count, merged, restrictions};
 use super::{Engine, Result};
 use crate::base::Meter;
 
@@ -67,6 +67,7 @@ impl Engine<'_> {
             return self.pairs(connective.swapped(), right, left);
         }
         let wires = merged(&left.wires, &right.wires);
+        self.meter.tick(2000 + 1000 * wires.len())?;
         let body = match self.joint_classes(&wires, left, right) {
             Some((classes, letters)) => {
                 let tables = [Some(&left.body.levels[0]), Some(&right.body.levels[0])];
@@ -95,6 +96,7 @@ impl Engine<'_> {
     fn joint_classes(self, wires: &[Wire], left: &Dfa, right: &Dfa) -> Option<JointClasses> {
         let limit = self.class_limit(wires);
         let classes = [left.body.classes.as_ref()?, right.body.classes.as_ref().filter(|_| limit > 0)?];
+        self.meter.count(15 * column_count(wires));
         let [a, b] = [(left, classes[0]), (right, classes[1])].map(|(dfa, classes)| {
             let mut columns = restrictions(wires, &dfa.wires);
             columns.iter_mut().for_each(|column| *column = classes[*column as usize]);
@@ -230,7 +232,7 @@ impl Space for Product<'_> {
                     rows.push(if sink == SINKS { found[below].number(child) } else { sink });
                 });
             }
-            return Ok(count * (6 + 5 * arity));
+            return Ok(count * (12 + 8 * arity));
         }
         rows.resize(rows.len() + count * arity, 0);
         let rows = &mut rows[nodes.start * arity..];
@@ -248,6 +250,6 @@ impl Space for Product<'_> {
                 }
             });
         }
-        Ok(count * (10 + 8 * arity))
+        Ok(count * (20 + 12 * arity))
     }
 }

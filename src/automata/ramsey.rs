@@ -17,7 +17,7 @@ use super::dfa::Dfa;
 use super::level::{Level, REJECT, SINKS};
 use super::nfa::{Lists, Nfa, Paths};
 use super::wire::{Track, Wire};
-use super::{Engine, Result};
+use super::{Engine, Extent, Result};
 use crate::base::Direction;
 
 /// A run of the automaton, by what it reads on the earlier and on the later value.
@@ -72,7 +72,9 @@ impl Engine<'_> {
             nfa.wires.remove(index + 1);
         }
         nfa.absorb(|wire| pair_of(wire).is_none(), Paths::Merged, self.meter)?;
-        self.interleave(self.determinise(nfa.close_under_padding(Direction::Lsd, self.meter)?)?)
+        self.interleave(
+            self.determinise(nfa.close_under_padding(Direction::Lsd, self.meter)?, Extent::Whole)?,
+        )
     }
 }
 

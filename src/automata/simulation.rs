@@ -218,7 +218,7 @@ fn simulation(nfa: &Nfa, meter: &Meter) -> Result<Vec<Vec<u32>>> {
             meter.tick(work)?;
         }
         // A relation that takes this long is dense, and will be slow to use as well.
-        meter.prefer(if meter.work() < 150 * nfa.weight() as u64 { 2.0 } else { 0.25 });
+        meter.prefer(if meter.work() < 200 * nfa.weight() as u64 { 2.0 } else { 0.25 });
         if is_unfinished {
             is_waiting[state as usize] = true;
             waiting.push(Reverse((LAST, state)));

@@ -6,7 +6,7 @@ use super::dfa::Dfa;
 use super::level::{Level, REJECT, SINKS};
 use super::nfa::{Lists, Nfa, Paths};
 use super::wire::{Track, Wire, track_by_track};
-use super::{Engine, Result};
+use super::{Engine, Extent, Result};
 use crate::base::{Direction, Edge, State, Symbols};
 
 impl Engine<'_> {
@@ -68,7 +68,7 @@ impl Engine<'_> {
         let accepting = [false, true].into_iter().chain(states.iter().map(accepts)).chain([is_lsd]).collect();
         let initial = [SINKS].into_iter().chain((!is_lsd).then_some(SINKS + padder)).collect();
         let nfa = Nfa { wires, classes: None, levels, accepting, initial };
-        self.interleave(self.determinise(nfa.close_under_padding(direction, self.meter)?)?)
+        self.interleave(self.determinise(nfa.close_under_padding(direction, self.meter)?, Extent::Whole)?)
     }
 
     /// The live states, breadth first, with or without the columns of zeros alone.

@@ -40,6 +40,25 @@ impl Plain {
         }
     }
 
+    /// The same language, with each state in many copies. Its subsets are sparse, dense and in between.
+    fn inflated(&self, random: &mut fastrand::Rng) -> Plain {
+        let mut originals: Vec<usize> =
+            (0..self.next.len()).flat_map(|state| vec![state; 1 << random.usize(..7)]).collect();
+        random.shuffle(&mut originals[1..]);
+        let copies = |state: &usize| -> Vec<usize> {
+            (0..originals.len()).filter(|&copy| originals[copy] == *state).collect()
+        };
+        let row = |(copy, &state): (usize, &usize)| {
+            let others =
+                self.next[state][1..].iter().map(|targets| targets.iter().flat_map(copies).collect());
+            [vec![copy]].into_iter().chain(others).collect()
+        };
+        Plain {
+            next: originals.iter().enumerate().map(row).collect(),
+            accepting: originals.iter().map(|&state| self.accepting[state]).collect(),
+        }
+    }
+
     fn states(&self, columns: &[Vec<u32>]) -> Vec<State> {
         let edge = |column: &Vec<u32>, target: usize| Edge {
             label: column.iter().map(|&symbol| smallvec![symbol]).collect(),
@@ -96,10 +115,11 @@ fn all_settings() -> impl Iterator<Item = Settings> {
         [Forward, DoubleReversal, GuessAndVerify, Race].map(|determiniser| (representation, determiniser))
     });
     pairs.flat_map(|(representation, determiniser)| {
-        [false, true].map(|hopcroft_only| Settings {
+        [false, true].map(|forced| Settings {
             representation,
             determiniser,
-            hopcroft_only,
+            hopcroft_only: forced,
+            always_slices: forced,
             ..Settings::default()
         })
     })
@@ -117,11 +137,11 @@ fn every_method_gives_the_minimal_dfa_of_the_plain_construction() {
         let columns = columns(&tracks);
         let plain = Plain::random(&mut random, columns.len());
         let (table, accepting, classes) = plain.minimal();
+        let given =
+            if seed % 3 == 0 { plain.inflated(&mut random).states(&columns) } else { plain.states(&columns) };
         for settings in all_settings() {
             let engine = Engine { meter, settings };
-            let dfa = engine
-                .import(&plain.states(&columns), |state| state.output != 0, &tracks, Direction::Lsd)
-                .unwrap();
+            let dfa = engine.import(&given, |state| state.output != 0, &tracks, Direction::Lsd).unwrap();
             let there_and_back = engine.reverse(&engine.reverse(&dfa).unwrap()).unwrap();
             let states = engine.export(&dfa, &tracks, true).unwrap();
             assert_eq!(

@@ -204,16 +204,14 @@ impl Meter {
 
     #[cold]
     fn check(&self) -> Result<(), Stop> {
-        if self.work() > self.allowed.get() {
-            return Err(Stop::Abandoned);
-        }
         self.budget.check(0)?;
         self.budget.growth.fetch_max(self.states(), Ordering::Relaxed);
         if let Some(runner) = &self.runner {
             runner.take_turns(self.work())?;
         }
         self.schedule_check();
-        Ok(())
+        // This comes last, or a row of short attempts would never reach the other checks.
+        if self.work() > self.allowed.get() { Err(Stop::Abandoned) } else { Ok(()) }
     }
 
     fn schedule_check(&self) {
@@ -241,10 +239,10 @@ impl Meter {
         Allowance { outer, own }
     }
 
-    /// Ends an attempt, and tells whether its own work ran out rather than that of an attempt around it.
+    /// Ends an attempt, and tells whether its own work ran out rather than that of an attempt or race around it.
     pub fn is_spent(&self, Allowance { outer, own }: Allowance) -> bool {
         self.allowed.set(outer);
-        own < self.work() && self.work() <= outer
+        own < self.work() && self.work() <= outer && !self.runner.as_ref().is_some_and(Runner::has_lost)
     }
 
     /// Notes how many states the automaton under construction has, for the message if a limit stops it.

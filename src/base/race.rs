@@ -19,12 +19,18 @@ type Job<'a, T> = Box<dyn FnOnce(&Meter) -> Result<T, Stop> + Send + 'a>;
 /// A method, and its share of the work. It leaves the race by failing.
 pub struct Contestant<'a, T> {
     share: f64,
+    delay: u64,
     job: Job<'a, T>,
 }
 
 impl<'a, T> Contestant<'a, T> {
     pub fn new(share: f64, job: impl FnOnce(&Meter) -> Result<T, Stop> + Send + 'a) -> Self {
-        Contestant { share, job: Box::new(job) }
+        Contestant { share, delay: 0, job: Box::new(job) }
+    }
+
+    /// It starts once the race has had this much work, or when a thread is free.
+    pub fn after(self, delay: u64) -> Self {
+        Contestant { delay, ..self }
     }
 }
 
@@ -37,8 +43,7 @@ pub fn race<T: Send>(meter: &Meter, contestants: Vec<Contestant<'_, T>>) -> Resu
     let mut races = parent.map_or_else(Vec::new, |parent| parent.races.clone());
     races.push(decided.clone());
     let allowed = meter.remaining();
-    let seats = scheduler
-        .enter(parent.map(|parent| parent.seat), contestants.iter().map(|contestant| contestant.share));
+    let seats = scheduler.enter(parent.map(|parent| parent.seat), &contestants);
 
     let outcomes: Vec<_> = thread::scope(|scope| {
         let entries = contestants.into_iter().zip(seats.clone()).map(|(contestant, seat)| {
@@ -48,6 +53,7 @@ pub fn race<T: Send>(meter: &Meter, contestants: Vec<Contestant<'_, T>>) -> Resu
             let decided = &decided;
             thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || {
                 let result = own.runner.as_ref().map_or(Ok(()), |runner| runner.take_turns(0));
+                own.prefer(1.0);
                 let result = result.and_then(|()| own.attempt(allowed, || (contestant.job)(&own)));
                 if matches!(result, Ok(Some(_))) {
                     decided.store(true, Ordering::Relaxed);
@@ -132,16 +138,19 @@ impl Meter {
 }
 
 impl Runner {
+    pub(super) fn has_lost(&self) -> bool {
+        self.races.iter().any(|decided| decided.load(Ordering::Relaxed))
+    }
+
     /// Accounts for the work so far, and waits while others are further behind.
     pub(super) fn take_turns(&self, work: u64) -> Result<(), Stop> {
-        let lost = || self.races.iter().any(|decided| decided.load(Ordering::Relaxed));
         let mut seats = self.scheduler.lock();
         seats[self.seat].time += (work - self.charged.replace(work)) as f64 * pace(&seats, self.seat);
         self.scheduler.assign(&mut seats);
-        while seats[self.seat].status != Status::Running && !lost() {
+        while seats[self.seat].status != Status::Running && !self.has_lost() {
             seats = self.scheduler.changed.wait(seats).unwrap_or_else(PoisonError::into_inner);
         }
-        if lost() { Err(Stop::Abandoned) } else { Ok(()) }
+        if self.has_lost() { Err(Stop::Abandoned) } else { Ok(()) }
     }
 }
 
@@ -207,20 +216,22 @@ impl Scheduler {
         self.seats.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Adds a seat for each share. Together they stand in for `parent`.
-    fn enter(&self, parent: Option<usize>, shares: impl Iterator<Item = f64>) -> std::ops::Range<usize> {
+    /// Adds a seat for each contestant. Together they stand in for `parent`.
+    fn enter<T>(&self, parent: Option<usize>, contestants: &[Contestant<'_, T>]) -> std::ops::Range<usize> {
         let mut seats = self.lock();
         let time = parent.map_or(0.0, |parent| {
             seats[parent].status = Status::Away;
             seats[parent].time
         });
         let first = seats.len();
-        seats.extend(shares.map(|share| Seat {
-            time,
+        let pace = parent.map_or(1.0, |parent| pace(&seats, parent));
+        seats.extend(contestants.iter().map(|&Contestant { share, delay, .. }| Seat {
+            time: time + delay as f64 * pace,
             status: Status::Waiting,
             parent,
             share,
-            preference: 1.0,
+            // Until it starts, it takes nothing from the others.
+            preference: if delay == 0 { 1.0 } else { f64::EPSILON },
         }));
         self.assign(&mut seats);
         first..seats.len()
@@ -265,6 +276,17 @@ mod tests {
         assert_eq!(race(&meter, vec![needing(100, 3.0), needing(60, 1.0)]), Ok(100));
         let inner = Contestant::new(1.0, |meter| race(meter, vec![needing(40, 1.0), needing(1000, 1.0)]));
         assert_eq!(race(&meter, vec![inner, needing(60, 1.0)]), Ok(60));
+    }
+
+    #[test]
+    fn a_contestant_that_works_in_short_attempts_takes_turns_and_a_late_one_waits() {
+        let meter = Meter::default();
+        let attempts = Contestant::new(1.0, |meter: &Meter| {
+            (0..1000).try_for_each(|_| meter.attempt(1000, || meter.tick(1_000_000)).map(drop)).map(|()| 1000)
+        });
+        assert_eq!(race(&meter, vec![attempts, needing(60, 1.0)]), Ok(60));
+        assert!(meter.work() < 130_000_000, "the loser went on to {}", meter.work());
+        assert_eq!(race(&meter, vec![needing(60, 1.0).after(100_000_000), needing(80, 1.0)]), Ok(80));
     }
 
     #[test]

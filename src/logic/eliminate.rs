@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::compiled::Compiled;
 use super::formula::{Formula, Kind, Quantifier, Var};
 use super::planner::Planner;
-use crate::automata::Dfa;
+use crate::automata::{Dfa, Extent};
 use crate::base::{Sort, Stop};
 
 type Result<T> = std::result::Result<T, Stop>;
@@ -16,14 +16,76 @@ type Result<T> = std::result::Result<T, Stop>;
 impl Planner<'_> {
     pub fn eliminate(&mut self, bound: &[Var], body: &Formula, free: &[Var]) -> Result<Compiled> {
         let mut bound: FxHashSet<Var> = bound.iter().copied().collect();
-        let mut conjuncts = self.space.store.conjuncts(body.clone(), &bound);
-        let is_sentence = free.is_empty();
-        if is_sentence {
-            conjuncts = self.hoist(conjuncts, &mut bound);
-            if let Some(cases) = self.by_cases(&conjuncts, &bound) {
-                return self.compile(&cases);
-            }
+        let conjuncts = self.space.store.conjuncts(body.clone(), &bound);
+        if !free.is_empty() {
+            let (vars, compiled) = self.before_last_projection(&bound, conjuncts)?;
+            return self.project(compiled, &vars, free);
         }
+        let conjuncts = self.hoist(conjuncts, &mut bound);
+        if let Some(cases) = self.by_cases(&conjuncts, &bound) {
+            return self.compile(&cases);
+        }
+        let (mut vars, conjuncts) = self.narrow(&bound, conjuncts, true)?;
+        let [a, b] = self.halves(&conjuncts)?;
+        let [light, heavy] = if a.weight() <= b.weight() { [a, b] } else { [b, a] };
+        vars.retain(|var| !heavy.rejects_garbage(var.index));
+        Ok(Compiled::new(Dfa::constant(self.tighten(light, &vars)?.meets(&heavy, self.engine)?)))
+    }
+
+    /// For `guard and not exists …` over a few numbers, some of its solutions that include the shortest. The
+    /// subsets of the last projection are then only explored as far as those.
+    pub fn shortest_solutions(&mut self, formula: &Formula, vars: &[Var]) -> Result<Option<Compiled>> {
+        const NARROW: usize = 4;
+        let store = &mut self.space.store;
+        if vars.len() > NARROW || !vars.iter().all(|var| matches!(store.sort(var.sort), Sort::Number(_))) {
+            return Ok(None);
+        }
+        let conjuncts = store.conjuncts(formula.clone(), &vars.iter().copied().collect());
+        let (hard, guards): (Vec<_>, Vec<_>) = conjuncts.into_iter().partition(|conjunct| {
+            self.space.store.node(conjunct.node).is_quantified && !self.is_compiled(conjunct)
+        });
+        let [hard @ Formula { negated: true, .. }] = &hard[..] else { return Ok(None) };
+        let Kind::Bind(Quantifier::Exists, bound, body) = self.space.store.open(hard) else {
+            return Ok(None);
+        };
+        if hard.arguments.len() < vars.len() {
+            return Ok(None);
+        }
+        let extent = Extent::ShortestRejected(self.direction);
+        self.watch(hard.node, |planner| {
+            let (store, bound) = (&mut planner.space.store, bound.into_iter().collect());
+            let (guard, conjuncts) = (store.and(guards), store.conjuncts(body, &bound));
+            let guard = planner.compile(&guard)?;
+            let guard = planner.tighten(guard, vars)?;
+            let (bound, inner) = planner.before_last_projection(&bound, conjuncts)?;
+            let inner = planner.tighten(inner, &bound)?;
+            let excluded = guard.and(&inner.negated_if(true), planner.engine)?.negated_if(true).into_dfa();
+            let tracks: Vec<u32> = bound.iter().map(|var| var.index).collect();
+            let rest = planner.engine.project(&excluded, &tracks, planner.direction, extent)?.complement();
+            Ok(Compiled::tight(rest, vars.iter().map(|var| var.index)))
+        })
+        .map(Some)
+    }
+
+    /// The variables that must be projected together, and the automaton to project them from.
+    fn before_last_projection(
+        &mut self,
+        bound: &FxHashSet<Var>,
+        conjuncts: Vec<Formula>,
+    ) -> Result<(Vec<Var>, Compiled)> {
+        let (vars, conjuncts) = self.narrow(bound, conjuncts, false)?;
+        let body = self.space.store.and(conjuncts);
+        Ok((vars, self.compile(&body)?))
+    }
+
+    /// Quantifies variables over the conjuncts that mention them, while that makes anything narrower.
+    /// Gives the variables and conjuncts that are left.
+    fn narrow(
+        &mut self,
+        bound: &FxHashSet<Var>,
+        conjuncts: Vec<Formula>,
+        is_sentence: bool,
+    ) -> Result<(Vec<Var>, Vec<Formula>)> {
         let mut buckets = Buckets::new(conjuncts);
         let mut queue: BinaryHeap<_> = bound.iter().map(|&var| Reverse((buckets.width(var), var))).collect();
         while let Some(Reverse((width, var))) = queue.pop() {
@@ -37,7 +99,7 @@ impl Planner<'_> {
                 now if now == buckets.users.len() => break,
                 _ => {}
             }
-            let (bucket, local) = buckets.of(var, &bound);
+            let (bucket, local) = buckets.of(var, bound);
             let projected = self.space.store.exists_here(&local, bucket.clone());
             if !is_sentence || self.is_cheap(&projected, bucket)? {
                 buckets.replace(var, projected);
@@ -45,16 +107,7 @@ impl Planner<'_> {
         }
         let mut vars: Vec<Var> = buckets.users.keys().copied().filter(|var| bound.contains(var)).collect();
         vars.sort_unstable();
-        let conjuncts: Vec<Formula> = buckets.conjuncts.into_iter().flatten().collect();
-        if is_sentence {
-            let [a, b] = self.halves(&conjuncts)?;
-            let [light, heavy] = if a.weight() <= b.weight() { [a, b] } else { [b, a] };
-            vars.retain(|var| !heavy.rejects_garbage(var.index));
-            return Ok(Compiled::new(Dfa::constant(self.tighten(light, &vars)?.meets(&heavy, self.engine)?)));
-        }
-        let body = self.space.store.and(conjuncts);
-        let compiled = self.compile(&body)?;
-        self.project(compiled, &vars, free)
+        Ok((vars, buckets.conjuncts.into_iter().flatten().collect()))
     }
 
     /// Garbage on the free tracks can multiply the subsets, but keeping it out multiplies the states by 2 for
@@ -71,8 +124,9 @@ impl Planner<'_> {
         first.extend(bound.iter().filter(|var| read.contains(&var.index)));
         let tracks: Vec<u32> = bound.iter().map(|var| var.index).collect();
         let (engine, direction) = (self.engine, self.direction);
-        let project =
-            |compiled: Compiled| compiled.without(&tracks, |dfa| engine.project(dfa, &tracks, direction));
+        let project = |compiled: Compiled| {
+            compiled.without(&tracks, |dfa| engine.project(dfa, &tracks, direction, Extent::Whole))
+        };
         let compiled = self.tighten(compiled, &first)?;
         if later.is_empty() || later.len() >= WIDE {
             return project(compiled);
@@ -81,7 +135,10 @@ impl Planner<'_> {
             .meter
             .attempt(20_000_000 + 1000 * compiled.weight() as u64, || project(compiled.clone()))?
         {
-            Some(projected) => Ok(projected),
+            Some(loose) => {
+                let tight = self.tighten(loose.clone(), &later)?;
+                Ok(if tight.weight() <= loose.weight() { tight } else { loose })
+            }
             None => project(self.tighten(compiled, &later)?),
         }
     }
@@ -113,11 +170,7 @@ impl Planner<'_> {
         let is_wide_choice = |(_, conjunct): &(usize, &Formula)| {
             let is_choice = matches!(&*self.space.store.node(conjunct.node).kind, Kind::And(all) if all.len() <= MOST_BRANCHES);
             let width = conjunct.arguments.len();
-            conjunct.negated
-                && is_choice
-                && width > NARROW
-                && width + 1 >= bound.len()
-                && !self.is_compiled(conjunct)
+            conjunct.negated && is_choice && width > NARROW && width + 1 >= bound.len()
         };
         // More than two would multiply into too many cases.
         let choices: Vec<usize> =

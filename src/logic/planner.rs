@@ -55,7 +55,7 @@ impl Planner<'_> {
     pub fn compile(&mut self, formula: &Formula) -> Result<Compiled> {
         let key = (formula.node, self.direction);
         if !self.space.cache.contains_key(&key) {
-            let compiled = self.observed(formula.node)?;
+            let compiled = self.watch(formula.node, |planner| planner.compile_node(formula.node))?;
             self.space.cache.insert(key, compiled);
         }
         let compiled = self.space.cache[&key].renamed(|index| formula.arguments[index as usize].index);
@@ -76,13 +76,18 @@ impl Planner<'_> {
         Ok(self.tighten(compiled, vars)?.into_dfa())
     }
 
-    fn observed(&mut self, node: NodeId) -> Result<Compiled> {
+    /// Runs `job` as the work on this node: the observer hears of it, and a limit is blamed on it.
+    pub fn watch(
+        &mut self,
+        node: NodeId,
+        job: impl FnOnce(&mut Self) -> Result<Compiled>,
+    ) -> Result<Compiled> {
         let span = self.space.store.node(node).span;
         let watch = self.space.observer.clone().zip(span).map(|(observer, span)| {
             observer.started(span);
             (observer, span, Instant::now())
         });
-        let result = self.engine.meter.tick(500).and_then(|()| self.compile_node(node));
+        let result = self.engine.meter.tick(3000).and_then(|()| job(self));
         let states = result.as_ref().map_or(self.engine.meter.states(), Compiled::states);
         if let Some((observer, span, started)) = watch {
             observer.finished(span, states, started.elapsed());

@@ -6,7 +6,7 @@ use super::formula::{Atom, Formula, Var};
 use super::lower::Place;
 use super::relation::Relation;
 use super::solver::Solver;
-use crate::automata::{Acceptor, Connective, Dfa, Engine, Settings, Transducer};
+use crate::automata::{Acceptor, Connective, Dfa, Engine, Extent, Settings, Transducer};
 use crate::base::{Direction, Meter, Result, Shape, Value};
 use crate::ir::{self, Set, Term};
 
@@ -81,6 +81,7 @@ impl Sections {
                 &engine.product(Connective::AND, &dfa, &exactly)?,
                 &[track],
                 Direction::Lsd,
+                Extent::Whole,
             )?;
         }
         Ok(Relation::new(dfa, Direction::Lsd, &self.element, self.settings))

@@ -10,7 +10,7 @@ use super::lower::Place;
 use super::planner::Planner;
 use super::solver::{Solver, numbered};
 use super::store::Store;
-use crate::automata::{Engine, Members, Strategy, Track};
+use crate::automata::{Dfa, Engine, Members, Strategy, Track};
 use crate::base::{Contestant, Meter, Sort, Stop, Value, race};
 
 type Result<T> = std::result::Result<T, Stop>;
@@ -30,7 +30,7 @@ pub struct Goal<'a> {
     pub wants_least: bool,
 }
 
-/// The work that compiling gets alone.
+/// The work that compiling gets alone. Shortcuts win less often without words, so it then gets twice as much.
 const HEAD_START: u64 = 10_000_000;
 
 impl Solver {
@@ -48,7 +48,7 @@ impl Planner<'_> {
             (Strategy::OtherDirection, 0.15, !has_words),
             (
                 Strategy::SmallValues,
-                if has_words { 0.5 } else { 0.1 },
+                if has_words { 0.5 } else { 0.07 },
                 is_quantified && !place.tracks.is_empty(),
             ),
             (Strategy::LongBounds, 1.0, is_quantified),
@@ -56,7 +56,7 @@ impl Planner<'_> {
         let shortcuts: Vec<_> = shortcuts.into_iter().filter(|shortcut| shortcut.2).collect();
         let (first, work) = match self.engine.settings.strategy {
             _ if shortcuts.is_empty() => (Strategy::Compile, u64::MAX),
-            Strategy::Adaptive => (Strategy::Compile, HEAD_START),
+            Strategy::Adaptive => (Strategy::Compile, if has_words { HEAD_START } else { 2 * HEAD_START }),
             Strategy::Race => (Strategy::Compile, 0),
             Strategy::Compile => (Strategy::Compile, u64::MAX),
             forced => (forced, HEAD_START),
@@ -91,8 +91,13 @@ impl Planner<'_> {
             _ => self.direction,
         };
         let mut planner = Planner { space: self.space, engine: self.engine, direction };
+        let is_plain = self.engine.settings.strategy == Strategy::Compile || place.tracks.is_empty();
+        let shortest = if is_plain { None } else { planner.shortest_solutions(body, place.tracks)? };
         let sentence = planner.space.store.exists(place.tracks, body.clone());
-        if !planner.holds(&sentence)? {
+        if !shortest
+            .as_ref()
+            .map_or_else(|| planner.holds(&sentence), |some| Ok(some.as_constant() != Some(false)))?
+        {
             return Ok(Some(Found::Nothing));
         }
         if !wants_least {
@@ -102,21 +107,16 @@ impl Planner<'_> {
         if place.tracks.is_empty() {
             return Ok(Some(Found::Least(codec.decode(&[]))));
         }
-        let mut solutions = planner.solutions(body, place.tracks, &codec)?;
+        let dfa = shortest.map_or_else(|| planner.finish(body, place.tracks), |some| Ok(some.into_dfa()))?;
+        let mut solutions = planner.members(&dfa, place.tracks, &codec);
         Ok(solutions.next(self.engine.meter)?.map(|symbols| Found::Least(codec.decode(symbols))))
     }
 
     /// In the order of `codec`. There must be a track.
-    fn solutions(&mut self, formula: &Formula, vars: &[Var], codec: &Codec) -> Result<Members> {
-        let tracks = self
-            .space
-            .store
-            .tracks(vars)
-            .into_iter()
-            .zip(0..)
-            .map(|(track, id)| Track { id, ..track })
-            .collect();
-        Ok(Members::new(&numbered(&self.finish(formula, vars)?, vars), self.direction, tracks, codec.keys()))
+    fn members(&self, dfa: &Dfa, vars: &[Var], codec: &Codec) -> Members {
+        let tracks =
+            self.space.store.tracks(vars).into_iter().zip(0..).map(|(track, id)| Track { id, ..track });
+        Members::new(&numbered(dfa, vars), self.direction, tracks.collect(), codec.keys())
     }
 
     /// Goes through the values that the conjuncts without quantifiers allow, ascending. With constants in the
@@ -131,14 +131,17 @@ impl Planner<'_> {
         let mut guards = store.conjuncts(body.clone(), &place.tracks.iter().copied().collect());
         guards.retain(|guard| !store.node(guard.node).is_quantified);
         let (guard, codec) = (store.and(guards), Codec::new(place.shape));
-        let mut members = self.solutions(&guard, place.tracks, &codec)?;
+        let allowed = self.finish(&guard, place.tracks)?;
+        let mut members = self.members(&allowed, place.tracks, &codec);
         for _ in 0..MOST_VALUES {
             let Some(symbols) = members.next(self.engine.meter)? else { return Ok(Some(Found::Nothing)) };
             let value = |var: Var| {
                 let index = place.tracks.iter().position(|&track| track == var);
                 index.map_or(Slot::Var(var), |index| Slot::constant(var.sort, &symbols[index]))
             };
+            let before = self.space.store.size();
             let instance = self.space.store.substitute(body, &value);
+            self.engine.meter.tick(3000 * (self.space.store.size() - before))?;
             if self.holds(&instance)? {
                 return Ok(Some(Found::Least(codec.decode(symbols))));
             }

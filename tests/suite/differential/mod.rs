@@ -6,6 +6,7 @@ mod expressions;
 mod generator;
 mod mona;
 mod opinions;
+mod sequences;
 
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -55,7 +56,12 @@ fn rewriting_a_program_keeps_its_results() {
 
 #[test]
 fn every_engine_setting_gives_the_same_results() {
-    for_seeds(100, opinions::of_other_settings);
+    for_seeds(100, |seed, tally| opinions::of_other_settings(&generator::program(seed, 0, false), tally));
+}
+
+#[test]
+fn every_engine_setting_gives_the_same_results_on_sequences() {
+    for_seeds(12, |seed, tally| opinions::of_other_settings(&sequences::program(seed), tally));
 }
 
 #[test]

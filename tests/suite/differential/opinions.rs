@@ -129,9 +129,8 @@ pub fn of_other_spellings(seed: u64, tally: &mut Tally) {
     tally.expect_same(&first, &second, || texts.join("\nagainst\n"));
 }
 
-pub fn of_other_settings(seed: u64, tally: &mut Tally) {
-    let text = program(seed, 0, false);
-    let statements = load(&text);
+pub fn of_other_settings(text: &str, tally: &mut Tally) {
+    let statements = load(text);
     let usual = findings(&statements, Solver::new(Budget::default()));
     for (settings, threads) in variations() {
         let solver = Solver::with_settings(Budget::new(Limits { threads, ..Limits::default() }), settings);
@@ -152,7 +151,14 @@ fn variations() -> Vec<(Settings, usize)> {
         }
     }
     all.push((Settings { determiniser: Race, ..usual }, 1));
-    for strategy in [Strategy::Race, Strategy::OtherDirection, Strategy::SmallValues, Strategy::LongBounds] {
+    all.push((Settings { always_slices: true, ..usual }, 1));
+    for strategy in [
+        Strategy::Race,
+        Strategy::Compile,
+        Strategy::OtherDirection,
+        Strategy::SmallValues,
+        Strategy::LongBounds,
+    ] {
         all.push((Settings { strategy, ..usual }, 1));
     }
     all.push((Settings { strategy: Strategy::Race, determiniser: Race, ..usual }, 2));
