@@ -8,12 +8,12 @@
 //! columns. A wide one has a level for each wire, which makes a shared decision diagram. Every algorithm is
 //! written once, over levels.
 
+mod acceptor;
 mod bits;
 mod census;
 mod count;
 mod determinise;
 mod dfa;
-mod evaluate;
 mod guess;
 mod hopcroft;
 mod inclusion;
@@ -33,17 +33,19 @@ mod subsets;
 mod table;
 #[cfg(test)]
 mod tests;
+mod transducer;
 mod trellis;
 mod unfold;
 mod wire;
 
+pub use acceptor::Acceptor;
 pub use census::Census;
 pub use count::Counter;
 pub use determinise::Extent;
 pub use dfa::Dfa;
-pub use evaluate::{Acceptor, Transducer};
 pub use members::{Key, Members};
 pub use product::Connective;
+pub use transducer::Transducer;
 pub use unfold::Next;
 pub use wire::Track;
 

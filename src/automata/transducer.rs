@@ -1,103 +1,12 @@
-//! Running automata on given tracks, in time linear in their length.
+//! Computing a function from the automaton of its graph, in time linear in the length of the arguments.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::acceptor::{add_digits, owner, symbol};
 use super::dfa::{Cursor, Dfa};
-use super::level::{REJECT, SINKS};
-use super::wire::{Track, Wire};
+use super::level::REJECT;
+use super::wire::Track;
 use super::{Engine, Result};
-use crate::base::Direction;
-
-/// Tests tuples of tracks, each given by its symbols from position 0.
-#[derive(Clone, Debug)]
-pub struct Acceptor {
-    dfa: Dfa,
-    direction: Direction,
-    /// For each wire, the position of its track in a tuple.
-    owners: Vec<usize>,
-}
-
-fn owner(tracks: &[Track], wire: &Wire) -> Option<usize> {
-    tracks.iter().position(|track| track.id == wire.track)
-}
-
-#[inline]
-fn symbol(track: &[u32], position: usize) -> u32 {
-    track.get(position).copied().unwrap_or(0)
-}
-
-impl Acceptor {
-    /// `dfa` must read no track but these.
-    pub fn new(dfa: &Dfa, direction: Direction, tracks: &[Track]) -> Acceptor {
-        Acceptor {
-            dfa: dfa.clone(),
-            direction,
-            owners: dfa.wires.iter().filter_map(|w| owner(tracks, w)).collect(),
-        }
-    }
-
-    pub fn accepts(&self, tuple: &[Vec<u32>]) -> bool {
-        let body = &*self.dfa.body;
-        let columns = self.owners.iter().map(|&track| tuple[track].len()).max().unwrap_or(0);
-        let state = match &body.classes {
-            Some(classes) => self.run_table(classes, tuple, columns),
-            None => self.run_diagram(tuple, columns),
-        };
-        body.accepting[state as usize]
-    }
-
-    /// The position of the step-th of so many columns, or blocks of them.
-    #[inline]
-    fn position(&self, step: usize, count: usize) -> usize {
-        if self.direction == Direction::Lsd { step } else { count - 1 - step }
-    }
-
-    /// Numbers a block of columns a wire at a time, which leaves two look-ups for each step.
-    fn run_table(&self, classes: &[u32], tuple: &[Vec<u32>], columns: usize) -> u32 {
-        const BLOCK: usize = 32;
-        let (table, mut state) = (&self.dfa.body.levels[0], self.dfa.body.start);
-        let blocks = columns.div_ceil(BLOCK);
-        for block in 0..blocks {
-            let start = BLOCK * self.position(block, blocks);
-            let (mut numbers, mut stride) = ([0; BLOCK], 1);
-            for (wire, &track) in self.dfa.wires.iter().zip(&self.owners).rev() {
-                let symbols = tuple[track].get(start..).unwrap_or_default();
-                add_digits(&mut numbers, stride, symbols.iter().map(|&symbol| wire.value(symbol) as u32));
-                stride *= u32::from(wire.arity);
-            }
-            let count = BLOCK.min(columns - start);
-            for step in 0..count {
-                state = table.child(state, classes[numbers[self.position(step, count)] as usize] as usize);
-                if state < SINKS {
-                    return state;
-                }
-            }
-        }
-        state
-    }
-
-    fn run_diagram(&self, tuple: &[Vec<u32>], columns: usize) -> u32 {
-        let mut node = self.dfa.body.start;
-        for step in 0..columns {
-            if node < SINKS {
-                break;
-            }
-            let position = self.position(step, columns);
-            for ((wire, &track), level) in self.dfa.wires.iter().zip(&self.owners).zip(&self.dfa.body.levels)
-            {
-                node = level.child(node, wire.value(symbol(&tuple[track], position)));
-            }
-        }
-        node
-    }
-}
-
-#[inline]
-fn add_digits(numbers: &mut [u32], stride: u32, digits: impl Iterator<Item = u32>) {
-    for (number, digit) in numbers.iter_mut().zip(digits) {
-        *number += stride * digit;
-    }
-}
 
 /// Computes the function that an `Lsd` automaton is the graph of.
 ///
@@ -121,13 +30,11 @@ pub struct Transducer {
 #[derive(Clone, Debug, Default)]
 struct Memo {
     sets: Vec<Vec<u32>>,
-    numbers: FxHashMap<Vec<u32>, u32>,
-    /// A trie over a set and then a column's number in each group of inputs, whose last edge gives a step.
-    trie: Vec<u32>,
-    /// Each set's root in `trie`.
-    roots: Vec<u32>,
-    /// The set that a step leads to, and where its pointers start.
-    steps: Vec<(u32, u32)>,
+    /// Each set's root in `trie`. The entry before a root holds the set's number.
+    roots: FxHashMap<Vec<u32>, u32>,
+    /// A trie over a set and then a column's number in each group of inputs. Its last edge is a step: the root of
+    /// the set that it leads to, and where its pointers start.
+    trie: Vec<(u32, u32)>,
     /// For each member of a step's target: the index of a member that it comes from, then the output symbols.
     pointers: Vec<u32>,
     /// For each set once asked, its ending if it has one.
@@ -140,6 +47,8 @@ struct Memo {
 type Ending = (u32, Vec<u32>);
 
 const UNKNOWN: u32 = 0;
+/// The root of the set that holds the start.
+const FIRST_ROOT: u32 = 1;
 /// The most numbers of a group of several inputs.
 const LARGEST_GROUP: u32 = 256;
 
@@ -180,7 +89,7 @@ impl Transducer {
             || self.memo.trie.len() + self.memo.pointers.len() > Self::MOST_REMEMBERED
         {
             self.memo = Memo { symbols: std::mem::take(&mut self.memo.symbols), ..Memo::default() };
-            self.memo.number([self.dfa.body.start].into_iter().filter(|&start| start != REJECT).collect());
+            self.memo.root([self.dfa.body.start].into_iter().filter(|&start| start != REJECT).collect());
         }
         let columns = inputs.iter().map(Vec::len).max().unwrap_or(0);
         for numbers in &mut self.numbers {
@@ -190,14 +99,13 @@ impl Transducer {
         for (symbols, &(group, stride)) in inputs.iter().zip(&self.places) {
             add_digits(&mut self.numbers[group], stride, symbols.iter().copied());
         }
-        let mut set = 0;
-        self.path.clear();
-        for position in 0..columns {
-            let step = self.step(set, inputs, position);
-            let (next, pointers) = self.memo.steps[step];
-            self.path.push(pointers);
-            set = next as usize;
+        let (mut root, mut path) = (FIRST_ROOT, std::mem::take(&mut self.path));
+        path.resize(columns, 0);
+        for (position, pointers) in path.iter_mut().enumerate() {
+            (root, *pointers) = self.step(root, inputs, position);
         }
+        self.path = path;
+        let set = self.memo.set(root);
         if self.memo.endings[set].is_none() {
             self.memo.endings[set] = Some(self.ending(set));
         }
@@ -218,29 +126,28 @@ impl Transducer {
     }
 
     #[inline]
-    fn step(&mut self, set: usize, inputs: &[Vec<u32>], position: usize) -> usize {
-        let mut entry = self.memo.roots[set] as usize + self.numbers[0][position] as usize;
+    fn step(&mut self, root: u32, inputs: &[Vec<u32>], position: usize) -> (u32, u32) {
+        let mut entry = root as usize + self.numbers[0][position] as usize;
         for group in 1..self.numbers.len() {
-            if self.memo.trie[entry] == UNKNOWN {
-                self.memo.trie[entry] = self.memo.trie.len() as u32;
-                self.memo.trie.resize(self.memo.trie.len() + self.memo.symbols[group] as usize, UNKNOWN);
+            if self.memo.trie[entry].0 == UNKNOWN {
+                self.memo.trie[entry].0 = self.memo.add_node(group);
             }
-            entry = self.memo.trie[entry] as usize + self.numbers[group][position] as usize;
+            entry = self.memo.trie[entry].0 as usize + self.numbers[group][position] as usize;
         }
-        if self.memo.trie[entry] == UNKNOWN {
-            self.add_step(set, inputs, position);
-            self.memo.trie[entry] = self.memo.steps.len() as u32;
+        if self.memo.trie[entry].0 == UNKNOWN {
+            self.memo.trie[entry] = self.new_step(root, inputs, position);
         }
-        self.memo.trie[entry] as usize - 1
+        self.memo.trie[entry]
     }
 
     #[cold]
-    fn add_step(&mut self, set: usize, inputs: &[Vec<u32>], position: usize) {
+    fn new_step(&mut self, root: u32, inputs: &[Vec<u32>], position: usize) -> (u32, u32) {
         let column: Vec<u32> = inputs.iter().map(|track| symbol(track, position)).collect();
-        let successors = self.successors(&self.memo.sets[set], &column);
-        let next = self.memo.number(successors.iter().map(|(cursor, _)| cursor.node).collect());
-        self.memo.steps.push((next, self.memo.pointers.len() as u32));
+        let successors = self.successors(&self.memo.sets[self.memo.set(root)], &column);
+        let next = self.memo.root(successors.iter().map(|(cursor, _)| cursor.node).collect());
+        let pointers = self.memo.pointers.len() as u32;
         self.memo.pointers.extend(successors.into_iter().flat_map(|(_, pointer)| pointer));
+        (next, pointers)
     }
 
     /// The states after `column` on the inputs, ascending, each with a pointer.
@@ -277,7 +184,7 @@ impl Transducer {
     fn ending(&self, set: usize) -> Option<Ending> {
         let padding = vec![0; self.inputs];
         let mut found = self.memo.sets[set].clone();
-        let mut known: rustc_hash::FxHashSet<u32> = found.iter().copied().collect();
+        let mut known: FxHashSet<u32> = found.iter().copied().collect();
         let members = found.len();
         let mut pointers: Vec<Vec<u32>> = Vec::new();
         let mut index = 0;
@@ -301,14 +208,26 @@ impl Transducer {
 }
 
 impl Memo {
-    fn number(&mut self, set: Vec<u32>) -> u32 {
-        *self.numbers.entry(set).or_insert_with_key(|set| {
-            self.sets.push(set.clone());
-            self.roots.push(self.trie.len() as u32);
-            self.trie
-                .resize(self.trie.len() + self.symbols.first().map_or(1, |&count| count as usize), UNKNOWN);
-            self.endings.push(None);
-            self.sets.len() as u32 - 1
-        })
+    fn root(&mut self, set: Vec<u32>) -> u32 {
+        if let Some(&root) = self.roots.get(&set) {
+            return root;
+        }
+        self.trie.push((self.sets.len() as u32, 0));
+        let root = self.add_node(0);
+        self.roots.insert(set.clone(), root);
+        self.sets.push(set);
+        self.endings.push(None);
+        root
+    }
+
+    fn set(&self, root: u32) -> usize {
+        self.trie[root as usize - 1].0 as usize
+    }
+
+    #[cold]
+    fn add_node(&mut self, group: usize) -> u32 {
+        let node = self.trie.len();
+        self.trie.resize(node + self.symbols[group] as usize, (UNKNOWN, 0));
+        node as u32
     }
 }
