@@ -79,13 +79,10 @@ impl Engine<'_> {
         ];
         if can_guess {
             // Where double reversal wins it is mostly done by then; but its sets grow with the number of states.
-            let (share, delay) = (nfa.accepting.len() as f64 / 2000.0, 15_000_000 + 20 * nfa.weight() as u64);
+            let share = (nfa.accepting.len() as f64 / 2000.0).clamp(0.75, 8.0);
+            let delay = if head_start == 0 { 0 } else { (12e6 / share) as u64 + 15 * nfa.weight() as u64 };
             let guess = |meter: &Meter| Engine { meter, settings }.guess_and_verify(nfa);
-            contestants.push(Contestant::new(share.clamp(0.75, 8.0), guess).after(if head_start == 0 {
-                0
-            } else {
-                delay
-            }));
+            contestants.push(Contestant::new(share, guess).after(delay));
         }
         race(self.meter, contestants)
     }

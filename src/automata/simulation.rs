@@ -3,9 +3,6 @@
 //! A state that simulates another accepts all that it does. So a set of states is known by its greatest
 //! members, and one set accepts no more than another if each member is simulated by one of the other's.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use super::Result;
 use super::bits;
 use super::nfa::{Lists, Nfa, Paths};
@@ -152,8 +149,6 @@ fn simulation(nfa: &Nfa, meter: &Meter) -> Result<Vec<Vec<u32>>> {
     /// The lists may hold this many states in all.
     const MOST_PAIRS: usize = 1 << 23;
     const LONG: usize = 64;
-    /// A state waits with the thousandths that are left of its list, or with this for its remaining predecessors.
-    const LAST: usize = 1000;
     let (next, count) = (&nfa.levels[0], nfa.accepting.len() as u32);
     let previous = next.inverse(count as usize, |state| state, meter)?;
     let may_be_above =
@@ -162,18 +157,18 @@ fn simulation(nfa: &Nfa, meter: &Meter) -> Result<Vec<Vec<u32>>> {
     let mut above: Vec<Option<Vec<u32>>> = vec![None; count as usize];
     // How long each list was when it was last passed on.
     let mut passed_on = vec![count as usize + 1; count as usize];
-    let (mut is_waiting, mut waiting) = (vec![false; count as usize], BinaryHeap::new());
+    let mut waiting =
+        Queue { turns: vec![NEVER; count as usize], states: vec![Vec::new(); LAST + 1], first: LAST };
     let finals = (1..count).filter(|&state| nfa.accepting[state as usize]);
     let mut unbounded = finals.chain(1..count);
     let (mut stamps, mut stamp) = (vec![0u64; count as usize], 0);
     let (mut own, mut allowed, mut pairs, mut long_lists) = (Vec::new(), Vec::new(), 0, 4usize);
     while pairs <= MOST_PAIRS {
         let state = match waiting.pop() {
-            Some(Reverse((turn, state))) if std::mem::take(&mut is_waiting[state as usize]) => {
+            Some((turn, state)) => {
                 long_lists = long_lists.saturating_mul(if turn == LAST { 2 } else { 1 });
                 state
             }
-            Some(_) => continue,
             None => match unbounded.find(|&state| above[state as usize].is_none()) {
                 Some(state) => state,
                 None => return Ok(above.into_iter().map(Option::unwrap_or_default).collect()),
@@ -210,9 +205,8 @@ fn simulation(nfa: &Nfa, meter: &Meter) -> Result<Vec<Vec<u32>>> {
                 work += 10 + 2 * before;
                 if before != now {
                     pairs = pairs + now - before;
-                    is_waiting[source as usize] = true;
-                    waiting.push(Reverse((LAST * now / passed_on[source as usize].max(now + 1), source)));
-                    work += 60;
+                    waiting.add(source, LAST * now / passed_on[source as usize].max(now + 1));
+                    work += 25;
                 }
             }
             meter.tick(work)?;
@@ -220,11 +214,44 @@ fn simulation(nfa: &Nfa, meter: &Meter) -> Result<Vec<Vec<u32>>> {
         // A relation that takes this long is dense, and will be slow to use as well.
         meter.prefer(if meter.work() < 200 * nfa.weight() as u64 { 2.0 } else { 0.25 });
         if is_unfinished {
-            is_waiting[state as usize] = true;
-            waiting.push(Reverse((LAST, state)));
+            waiting.add(state, LAST);
         }
     }
     Err(Stop::Size("a simulation has too many pairs"))
+}
+
+/// A state waits with the share that is left of its list, out of this; or with this for its remaining predecessors.
+const LAST: usize = 1000;
+const NEVER: usize = usize::MAX;
+
+/// States that wait, each for the earliest turn that it was given.
+struct Queue {
+    turns: Vec<usize>,
+    states: Vec<Vec<u32>>,
+    /// No turn before this has a state.
+    first: usize,
+}
+
+impl Queue {
+    fn add(&mut self, state: u32, turn: usize) {
+        if turn < self.turns[state as usize] {
+            (self.turns[state as usize], self.first) = (turn, self.first.min(turn));
+            self.states[turn].push(state);
+        }
+    }
+
+    fn pop(&mut self) -> Option<(usize, u32)> {
+        loop {
+            match self.states.get_mut(self.first)?.pop() {
+                Some(state) if self.turns[state as usize] == self.first => {
+                    self.turns[state as usize] = NEVER;
+                    return Some((self.first, state));
+                }
+                Some(_) => {}
+                None => self.first += 1,
+            }
+        }
+    }
 }
 
 /// Filters without a branch, since each test is a toss-up. Returns the new length.

@@ -88,8 +88,6 @@ impl Solver {
 
     /// Fails unless the numeration's digits are proved to be all, and its addition can be built.
     pub fn check_numeration(&mut self, numeration: &Numeration) -> Result<()> {
-        /// Far more than any Pisot recurrence of practical use needs.
-        const WORK: u64 = 2_000_000_000;
         if numeration.base().is_some() {
             return Ok(());
         }
@@ -97,12 +95,15 @@ impl Solver {
         let terms = [1, 1, -1].map(|factor: i8| (factor.into(), Slot::Var(self.fresh(&number)[0])));
         let valid = self.store().atom(Atom::Valid, vec![terms[0].1.clone()]);
         let adder = self.store().linear(terms.into(), 0.into(), true);
-        let is_built = Places::new(numeration).has_digits(numeration.digit_count())
+        // The former is far more than any Pisot recurrence of practical use needs. Few others have an adder.
+        let places = Places::new(numeration);
+        let work = if places.seems_pisot() { 2_000_000_000 } else { 30_000_000 };
+        let is_built = places.has_digits(numeration.digit_count())
             && self.plan(Direction::Msd, |planner| {
                 match planner
                     .engine
                     .meter
-                    .attempt(WORK, || planner.compile(&valid).and_then(|_| planner.compile(&adder)))
+                    .attempt(work, || planner.compile(&valid).and_then(|_| planner.compile(&adder)))
                 {
                     Err(Stop::Size(_)) => Ok(false),
                     built => Ok(built?.is_some()),

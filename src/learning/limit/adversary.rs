@@ -23,6 +23,8 @@ pub struct Adversary {
     /// From the memory and a word to the least datum on which the learner asks whether that word was seen.
     /// Showing that datum first gets it a no that is about to become false.
     provocations: Vec<Evaluator>,
+    /// From the memory and the hypothesis to the least datum on which, for some answers, the learner guesses another.
+    objection: Option<Evaluator>,
     upcoming: VecDeque<Value>,
     shown: Vec<Value>,
     detours: usize,
@@ -30,14 +32,19 @@ pub struct Adversary {
 
 impl Adversary {
     pub fn new(solver: &mut Solver, pupil: &Pupil, target: &Target) -> Result<Adversary> {
-        let provocations = match pupil {
-            Pupil::Automatic(learner) => {
-                solver.attempt(PROOF_WORK, |solver| provocations(solver, learner, target))?
-            }
-            Pupil::SetDriven(_) => None,
-        };
-        let provocations = provocations.unwrap_or_default();
-        Ok(Adversary { provocations, upcoming: VecDeque::new(), shown: Vec::new(), detours: 0 })
+        let (mut provoking, mut objecting) = (None, None);
+        if let Pupil::Automatic(learner) = pupil {
+            provoking = solver.attempt(PROOF_WORK, |solver| provocations(solver, learner, target))?;
+            objecting = solver.attempt(PROOF_WORK / 8, |solver| objection(solver, learner, target))?;
+        }
+        let provocations = provoking.unwrap_or_default();
+        Ok(Adversary {
+            provocations,
+            objection: objecting,
+            upcoming: VecDeque::new(),
+            shown: Vec::new(),
+            detours: 0,
+        })
     }
 
     /// The next datum. `rest` gives the words of the target that have not been taken yet.
@@ -83,15 +90,32 @@ impl Adversary {
                 (0..REPEATS).map(|_| self.shown[random.u32(..self.shown.len() as u32) as usize].clone()),
             );
         }
-        words.into_iter().map(Some).chain([None]).collect()
+        let objected = self.objection.as_mut().zip(student.progress().hypothesis.as_ref());
+        let objection = objected.and_then(|(objection, held)| {
+            objection.apply(&[student.memory(), std::slice::from_ref(held)].concat())
+        });
+        words.into_iter().map(Some).chain([None]).chain(objection.map(Some)).collect()
     }
+}
+
+fn objection(solver: &mut Solver, learner: &Learner, target: &Target) -> Result<Evaluator> {
+    let (round, guess) = (Round::new(learner), learner.next_guess());
+    let held = Var::new("held", learner.hypotheses.indices.element.clone());
+    let changes = [guess.defined(), guess.equals(&held.term(round.span)).negated()];
+    let upsets = |datum: &Term| [datum.is_in(&round.data())].into_iter().chain(changes).collect();
+    let datum = least(&such_that(&target.set, |datum| round.some(round.fields(), upsets(datum))));
+    solver.evaluator(&with_memory(&round, held), &datum)
+}
+
+/// The fields, and one more variable.
+fn with_memory(round: &Round, last: Var) -> Vec<Var> {
+    round.fields().iter().map(|field| field.var.clone()).chain([last]).collect()
 }
 
 fn provocations(solver: &mut Solver, learner: &Learner, target: &Target) -> Result<Vec<Evaluator>> {
     let round = Round::new(learner);
     let word = Var::new("word", target.set.element.clone());
-    let inputs: Vec<Var> =
-        round.fields().iter().map(|field| field.var.clone()).chain([word.clone()]).collect();
+    let inputs = with_memory(&round, word.clone());
     let questions = learner.asks.iter().filter(|ask| ask.record == Record::Seen).map(asked);
     let provoking = questions.filter(|asked| asked.free.contains(&learner.input.var)).map(|asked| {
         let asks_it = |datum: &Term| vec![datum.is_in(&round.data()), word.term(round.span).is_in(&asked)];

@@ -191,7 +191,8 @@ fn stands_alone(term: &Term) -> bool {
     use TermKind::*;
     let is_costly =
         matches!(term.kind, Call(..) | Min(_) | Max(_) | The(_) | If(..) | Otherwise(..) | Collect(_));
-    is_costly && term.shape != Shape::Int && !term.free.is_empty()
+    let is_formula = matches!(term.kind, And(_) | Or(_) | Not(_) | Defined(_));
+    (is_costly || is_formula) && term.shape != Shape::Int && !term.free.is_empty()
 }
 
 /// The automaton for a term, and the terms whose values it reads.

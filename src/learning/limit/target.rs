@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::formula::{difference, least, same_members, such_that, union};
+use super::formula::{at_most, difference, exists, least, same_members, subset, such_that, union};
 use super::run::Mistake;
 use super::text::Datum;
 use super::trie::Trie;
-use crate::base::{Diagnostic, Result, Span, Value};
+use crate::base::{Diagnostic, Result, Shape, Span, Value};
 use crate::ir::{self, Family, Pupil, Set, Term};
 use crate::logic::{Relation, Solver};
 
@@ -83,6 +83,21 @@ impl Target {
 
     pub fn wrong_hypotheses(&self) -> Set {
         difference(&self.hypotheses.indices, &self.correct)
+    }
+
+    /// The hypotheses that hold no word outside it.
+    pub fn hypotheses_within(&self) -> Set {
+        such_that(&self.hypotheses.indices, |index| subset(&self.hypotheses.language(index), &self.set))
+    }
+
+    /// That it has finitely many words which, of the hypotheses within it, only right ones hold.
+    pub fn has_telltale(&self) -> Term {
+        let span = self.set.span;
+        let bound = Set::all(Shape::Len, span).binder("bound");
+        let short = such_that(&self.set, |word| at_most(&word.length(), &bound.var.term(span), 0));
+        let holding =
+            such_that(&self.hypotheses_within(), |index| subset(&short, &self.hypotheses.language(index)));
+        exists(vec![bound], vec![subset(&holding, &self.correct)], span)
     }
 
     /// The set that holds this hypothesis alone, if there is one.

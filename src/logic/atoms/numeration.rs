@@ -51,6 +51,29 @@ impl Places<'_> {
         self.stays_above(room.collect(), 0, 32)
     }
 
+    /// Whether all roots of the recurrence but the greatest seem to lie inside the unit circle. This is in floating
+    /// point, so it only tells how much work is worth trying.
+    pub fn seems_pisot(&self) -> bool {
+        // Dividing the polynomial by `x - root` leaves these coefficients, and last the remainder.
+        let divided = |root: f64| -> Vec<f64> {
+            let next = |last: &mut f64, &c: &i64| Some(*last * root - c as f64).inspect(|new| *last = *new);
+            self.coefficients.iter().scan(1.0, next).collect()
+        };
+        let (mut low, mut high) = (1.0, self.coefficients.iter().map(|c| c.abs() as f64).sum::<f64>() + 1.0);
+        for _ in 0..100 {
+            let middle = f64::midpoint(low, high);
+            *(if divided(middle).last() < Some(&0.0) { &mut low } else { &mut high }) = middle;
+        }
+        // The recurrence of the other roots must die away.
+        let others = &divided(high)[..self.coefficients.len() - 1];
+        let mut terms = vec![0.0; others.len()];
+        terms.push(1.0);
+        for _ in 0..2000 {
+            terms.push(-terms.iter().rev().zip(others).map(|(term, c)| term * c).sum::<f64>());
+        }
+        terms[terms.len() - others.len()..].iter().all(|term| term.abs() < 1e-3)
+    }
+
     /// The sequence from its second term on, plus `digit` times the place values; none if that is too large.
     pub fn shifted(&self, mut terms: Terms, digit: i64) -> Option<Terms> {
         let products =
@@ -121,7 +144,7 @@ impl Builder<'_> {
         let overflowed = std::cell::Cell::new(false);
         let read = |rooms: &Vec<Terms>, _, digit: u32| {
             let mut next = Vec::new();
-            self.engine.meter.count(200 * rooms.len());
+            self.engine.meter.count(600 * rooms.len());
             for room in rooms.iter().cloned().chain([places.first.into()]) {
                 let Some(room) = places.shifted(room, -i64::from(digit)) else {
                     overflowed.set(true);

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::translate;
 use crate::base::Sort;
-use crate::logic::formula::{Atom, Constant, Formula, Kind, Order, Slot, Var, unpadded};
+use crate::logic::formula::{Atom, Constant, Formula, Kind, Order, Slot, SortId, Var, unpadded};
 use crate::logic::store::Store;
 
 /// The terms of a sum, a constant, and whether the sum is equal to that or else at most that.
@@ -46,11 +46,23 @@ impl Store {
             (
                 Atom::Order(Order::Equal),
                 [Slot::Constant(from, constant), other] | [other, Slot::Constant(from, constant)],
-            ) => {
-                let (from, to) = (self.sort(*from), self.sort(other.sort()));
-                match constant.iter().map(|&symbol| translate(from, to, symbol)).collect::<Option<Constant>>()
-                {
-                    Some(constant) => self.atom(Atom::Is(constant), vec![other.clone()]),
+            ) => match self.translated(constant, *from, other.sort()) {
+                Some(constant) => self.atom(Atom::Is(constant), vec![other.clone()]),
+                None => Formula::truth(false),
+            },
+            (Atom::Between(before, after), [Slot::Constant(from, middle), whole]) => {
+                match self.translated(middle, *from, whole.sort()) {
+                    Some(middle) => self
+                        .atom(Atom::Is([&before[..], &middle, after].concat().into()), vec![whole.clone()]),
+                    None => Formula::truth(false),
+                }
+            }
+            (Atom::Between(before, after), [middle, Slot::Constant(from, whole)]) => {
+                match whole.strip_prefix(&before[..]).and_then(|rest| rest.strip_suffix(&after[..])) {
+                    Some(rest) => self.atom(
+                        Atom::Order(Order::Equal),
+                        vec![middle.clone(), Slot::Constant(*from, rest.into())],
+                    ),
                     None => Formula::truth(false),
                 }
             }
@@ -66,6 +78,11 @@ impl Store {
             (Atom::LengthModulo { remainder, .. }, []) => Formula::truth(*remainder == 0),
             _ => self.make(Kind::Atom(atom, slots)),
         }
+    }
+
+    /// None if the other sort lacks one of its symbols.
+    fn translated(&self, constant: &[u32], from: SortId, to: SortId) -> Option<Constant> {
+        constant.iter().map(|&symbol| translate(self.sort(from), self.sort(to), symbol)).collect()
     }
 
     fn compare_lengths(&mut self, left: &[Slot], offset: BigInt, right: &[Slot]) -> Formula {

@@ -3,7 +3,7 @@
 //! A round that breaks either habit may be unreachable, so it refutes nothing by itself. Only a text does.
 
 use crate::base::{Result, Value};
-use crate::ir::{Binder, Pupil, Record, Set, Term, Var};
+use crate::ir::{Binder, Learner, Pupil, Record, Set, Term, Var};
 use crate::learning::limit::formula::{first_members, same_value, singleton, subset, union, unrestricted};
 use crate::learning::limit::round::{Case, Round, confirmed};
 use crate::learning::limit::student::{PROOF_WORK, Student};
@@ -33,15 +33,26 @@ pub enum Habit {
 pub(super) fn examine(solver: &mut Solver, pupil: &Pupil) -> Result<[Habit; 2]> {
     let mut habits = refute(solver, pupil)?;
     let Pupil::Automatic(learner) = pupil else { return Ok(habits) };
-    let proofs = [Prover::is_consistent, Prover::is_conservative];
-    for (habit, proof) in habits.iter_mut().zip(proofs).filter(|(habit, _)| **habit == Habit::Unknown) {
-        if solver.attempt(PROOF_WORK, |solver| proof(&Prover::new(Round::new(learner)), solver))?
-            == Some(true)
-        {
+    for (habit, proof) in habits.iter_mut().zip(PROOFS).filter(|(habit, _)| **habit == Habit::Unknown) {
+        if proves(solver, learner, proof)? {
             *habit = Habit::Proved;
         }
     }
     Ok(habits)
+}
+
+/// True only with a proof of both habits.
+pub fn is_consistent_and_conservative(solver: &mut Solver, learner: &Learner) -> Result<bool> {
+    Ok(proves(solver, learner, PROOFS[0])? && proves(solver, learner, PROOFS[1])?)
+}
+
+type Proof = fn(&Prover<'_>, &mut Solver) -> Result<bool>;
+
+const PROOFS: [Proof; 2] =
+    [|prover, solver| prover.is_consistent(solver), |prover, solver| prover.is_conservative(solver)];
+
+fn proves(solver: &mut Solver, learner: &Learner, proof: Proof) -> Result<bool> {
+    Ok(solver.attempt(PROOF_WORK, |solver| proof(&Prover::new(Round::new(learner)), solver))? == Some(true))
 }
 
 /// For each habit, the shortest text found that breaks it.

@@ -9,6 +9,7 @@ mod resources;
 pub use bounds::Bound;
 pub use family::{Constant, FamilyAnalysis, Property, Telltale, clique_start};
 pub use habits::Habit;
+pub(super) use habits::is_consistent_and_conservative;
 pub use resources::Resources;
 
 use crate::base::Result;

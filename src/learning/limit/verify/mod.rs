@@ -1,7 +1,8 @@
 //! Whether a learner learns a language on every text.
 //!
 //! In general that is undecidable. For a finite target the graph of configurations decides it, if that graph
-//! is finite. For the rest, a finite sample may stand for the target, or a hostile text may lead to a state that is provably wrong for ever.
+//! is finite. For the rest, a finite sample may stand for the target, the learner's habits may prove it right, or a
+//! hostile text may lead to a state that is provably wrong for ever.
 
 mod graph;
 mod hostile;
@@ -10,7 +11,8 @@ mod sample;
 
 use self::graph::Explorer;
 use self::lasso::Search;
-use super::formula::{at_most, first_members, such_that};
+use super::analysis::is_consistent_and_conservative;
+use super::formula::{at_most, first_members, least, subset, such_that};
 use super::run::Mistake;
 use super::student::{PROOF_WORK, Progress, Student};
 use super::target::Target;
@@ -91,7 +93,8 @@ pub fn verify(solver: &mut Solver, pupil: &Pupil, scope: &Scope, span: Span) -> 
         Pupil::SetDriven(_) => None,
     };
     let student = Student::new(solver, pupil)?;
-    let mut verifier = Verifier { solver, student, explorer, tried: Vec::new(), targets: 0, proved: 0 };
+    let mut verifier =
+        Verifier { solver, student, explorer, has_habits: None, tried: Vec::new(), targets: 0, proved: 0 };
     let verdict = match scope {
         Scope::On(target) => {
             let target = Target::named(verifier.solver, pupil, target)?;
@@ -114,6 +117,8 @@ struct Verifier<'a> {
     solver: &'a mut Solver,
     student: Student,
     explorer: Option<Explorer>,
+    /// Whether the learner is proved consistent and conservative, once that has been tried.
+    has_habits: Option<bool>,
     tried: Vec<String>,
     targets: usize,
     proved: usize,
@@ -132,6 +137,14 @@ impl Verifier<'_> {
             return Err(Diagnostic::limit(message)
                 .at(span)
                 .hint("lower the bound, or name one target with `on`"));
+        }
+        if indices.is_empty() {
+            let error =
+                Diagnostic::error(format!("`{}` has no index up to length {length}", family.name)).at(span);
+            return Err(match self.solver.value(&least(&family.indices))? {
+                Some(index) => error.hint(format!("its least index is {index}")),
+                None => error,
+            });
         }
         let mut worst: Option<Attempt> = None;
         for index in indices {
@@ -177,7 +190,34 @@ impl Verifier<'_> {
         {
             return Ok(Some(verdict));
         }
-        Ok(self.sample_learns(target)?.then_some(Verdict::Learns))
+        let tried = self.tried.len();
+        if self.sample_learns(target)? {
+            return Ok(Some(Verdict::Learns));
+        }
+        if !self.habits_learn(target)? {
+            return Ok(None);
+        }
+        self.tried.truncate(tried);
+        self.note("showing it consistent, conservative and never too general".into());
+        Ok(Some(Verdict::Learns))
+    }
+
+    /// A consistent learner that stays within the target is right once it has seen a tell-tale, and a conservative
+    /// one then stays so.
+    fn habits_learn(&mut self, target: &Target) -> Result<bool> {
+        let Verifier { solver, student, has_habits, .. } = self;
+        if let (None, Pupil::Automatic(learner)) = (&has_habits, student.pupil()) {
+            *has_habits = Some(is_consistent_and_conservative(solver, learner)?);
+        }
+        if *has_habits != Some(true) || target.words.is_empty() {
+            return Ok(false);
+        }
+        student.restart(solver)?;
+        let within = target.hypotheses_within();
+        let mut facts = vec![target.has_telltale()];
+        facts.push(subset(&target.only(student.progress().hypothesis.as_ref()), &within));
+        let holds = solver.attempt(PROOF_WORK, |solver| solver.decide(&Term::all(facts, within.span)))?;
+        Ok(holds == Some(true) && student.stays_within(solver, &target.set, &within)? == Some(true))
     }
 
     fn sample_learns(&mut self, target: &Target) -> Result<bool> {
