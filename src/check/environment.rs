@@ -18,7 +18,8 @@ pub struct Environment {
     namespaces: Vec<Namespace>,
     pub(super) declarations: Vec<Declared>,
     pub(super) sources: FxHashMap<FileId, Source>,
-    /// The namespace of each used file; none while it is being read.
+    /// The namespace of each used file; none while it is being read. Only the standard library's
+    /// outlast the source that used them.
     pub(super) modules: FxHashMap<FileId, Option<NamespaceId>>,
     pub(super) instances: FxHashMap<(DeclarationId, Vec<Key>), Entity>,
     pub(super) settled: Settled,

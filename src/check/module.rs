@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::environment::{Body, DeclarationId, Entity, NamespaceId, Place};
+use super::environment::{Body, DeclarationId, Entity, Environment, NamespaceId, Place};
 use super::{Checked, Checker, Failure, Source, with_stack};
 use crate::base::{Diagnostic, Severity, Span};
 use crate::ir::{Family, Statement, Subject};
@@ -65,7 +65,9 @@ impl Checker<'_> {
         let start = self.environment.end(Place::MAIN.namespace);
         self.environment.modules.insert(source.file, None);
         let program = self.read(source, start.namespace, purpose, &mut errors);
-        self.environment.modules.remove(&source.file);
+        // The user's files may have changed by the next call, and their errors must be reported again.
+        let Environment { modules, sources, .. } = self.environment;
+        modules.retain(|file, _| sources[file].is_standard);
         if errors.list.is_empty() {
             return Ok(program);
         }
@@ -169,15 +171,10 @@ impl Checker<'_> {
                     .into());
             }
             None => {
-                let (namespace, errors_before) =
-                    (self.environment.new_namespace(Place::PRELUDE), errors.list.len());
+                let namespace = self.environment.new_namespace(Place::PRELUDE);
                 self.environment.modules.insert(source.file, None);
                 with_stack(|| self.read(&source, namespace, Purpose::Declare, errors));
-                if errors.list.len() == errors_before {
-                    self.environment.modules.insert(source.file, Some(namespace));
-                } else {
-                    self.environment.modules.remove(&source.file);
-                }
+                self.environment.modules.insert(source.file, Some(namespace));
                 namespace
             }
         };

@@ -144,6 +144,27 @@ fn used_files_are_relative_and_read_once() {
 }
 
 #[test]
+fn a_file_that_two_others_use_keeps_its_error() {
+    let uses = "use \"bad.foal\"";
+    let mut session = session_with(&[("bad.foal", "const k = oops"), ("a.foal", uses), ("b.foal", uses)]);
+    for _ in 0..2 {
+        let errors = session.run("use \"a.foal\" use \"b.foal\" check k = 7").unwrap_err();
+        assert_eq!(errors.iter().map(Diagnostic::message).collect::<Vec<_>>(), ["unknown name `oops`"]);
+    }
+    assert!(session.run("use \"b.foal\" check k = 7").is_err());
+}
+
+#[test]
+fn a_live_session_sees_changes_in_files_that_are_used_indirectly() {
+    let folder = crate::cli::folder("use \"b.foal\"");
+    let mut session = Session::default();
+    for value in [1, 2] {
+        std::fs::write(folder.path().join("b.foal"), format!("const k = {value}")).unwrap();
+        assert_holds(&mut session, &format!("use {:?} check k = {value}", folder.path().join("a.foal")));
+    }
+}
+
+#[test]
 fn cycles_of_use_are_refused() {
     let mut session = session_with(&[("a.foal", "use \"b.foal\""), ("b.foal", "use \"./a.foal\"")]);
     let source = session.sources.open(Path::new("a.foal")).unwrap();
