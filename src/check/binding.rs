@@ -76,7 +76,7 @@ impl Checker<'_> {
         self.expect_tuple(&value.sketch, count, span)?;
         let whole = match &value.form {
             Form::Tuple(parts) => return Ok(parts.clone()),
-            Form::Undefined => return Ok(vec![value.clone(); count]),
+            _ if matches!(value.sketch, Sketch::Any) => return Ok(vec![value.clone(); count]),
             Form::If(condition, a, b) if !value.sketch.is_complete() => {
                 let branches = self.parts(a, count, span)?.into_iter().zip(self.parts(b, count, span)?);
                 return branches.map(|(a, b)| self.choice(condition.clone(), a, b, value.span)).collect();

@@ -130,6 +130,13 @@ fn explosions_are_refused_as_limits() {
 }
 
 #[test]
+fn whatever_is_undefined_has_undefined_parts() {
+    for whole in ["undefined", "undefined ?? undefined", "(if true then undefined else undefined)"] {
+        assert_holds(&mut session_with(&[]), &format!("check let (a, _) = {whole} in not defined(a)"));
+    }
+}
+
+#[test]
 fn used_files_are_relative_and_read_once() {
     let mut session = session_with(&[
         ("lib/base.foal", "use numbers enum Side { Left, Right } const width = 1 check false"),
