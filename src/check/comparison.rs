@@ -11,6 +11,9 @@ use crate::base::{Diagnostic, Shape, Span, Value};
 use crate::ir::{Comparison, Set, Term, TermKind};
 use crate::syntax::ast::{self, Link};
 
+/// The greatest bound of a set whose size is a value. Each possible size takes a formula of its own.
+const MAX_BOUND: usize = 100_000;
+
 impl Checker<'_> {
     pub(super) fn comparisons(
         &mut self,
@@ -131,10 +134,9 @@ impl Checker<'_> {
                 .note("a size may be compared with a constant or with the size of a bounded set, but not with a value that varies")
                 .hint("write `size(S) >= 3` or `size(S) % 2`; `show S` prints the size of a set")
         })?;
-        let integer = |value: usize| Term::value(Value::int(value), Shape::Int, span);
-        Ok((1..=most).fold(integer(0), |fewer, size| {
-            Term::choice(&at_least(set, size as u64, span), &integer(size), &fewer)
-        }))
+        let integer = |value: u64| Term::value(Value::int(value), Shape::Int, span);
+        Ok(sizes(most, span)?
+            .fold(integer(0), |fewer, size| Term::choice(&at_least(set, size, span), &integer(size), &fewer)))
     }
 }
 
@@ -153,10 +155,19 @@ fn size_at_most(a: &Meaning, b: &Meaning, span: Span) -> Checked<Option<Term>> {
                     .hint("compare each with a constant, or compare remainders: `size(S) % 2 = size(T) % 2`")
             })?;
             let keeps_up = |size| at_least(small, size, span).implies(&at_least(large, size, span));
-            Term::all((1..=decisive as u64).map(keeps_up).collect(), span)
+            Term::all(sizes(decisive, span)?.map(keeps_up).collect(), span)
         }
         _ => return Ok(None),
     }))
+}
+
+/// From 1 to `most`.
+fn sizes(most: usize, span: Span) -> Checked<impl Iterator<Item = u64>> {
+    if most > MAX_BOUND {
+        let message = format!("this set may have {most} members, and a size may vary only up to {MAX_BOUND}");
+        return Err(Diagnostic::limit(message).at(span).hint("compare the size with a constant").into());
+    }
+    Ok(1..=most as u64)
 }
 
 fn at_least_constant(set: &Set, size: &BigInt, span: Span) -> Checked<Term> {

@@ -122,6 +122,8 @@ fn explosions_are_refused_as_limits() {
         ),
         chain("show", "(", 100_000, "0") + &")".repeat(100_000),
         "show Set[Bool, 1000000000000000000000]".to_owned(),
+        "check forall s: Set[Bool, 256]. size((s, s, s)) + 1 > 0".to_owned(),
+        "check forall s: Set[Bool, 256]. size((s, s, s)) <= size(Len)".to_owned(),
     ];
     for program in programs {
         let errors = with_large_stack(|| session_with(&[]).run(&program)).unwrap_err();
