@@ -59,6 +59,35 @@ impl Letter {
             }
         }
     }
+
+    /// As a regular expression writes it, in a place where the characters of `special` need a backslash.
+    pub fn in_regex(self, special: &str) -> String {
+        match self.as_char() {
+            Some(_) => escaped(&self.name(), special),
+            None => format!("<{}>", escaped(&self.name(), ">,")),
+        }
+    }
+
+    /// Ascending letters as they stand between the brackets of a class. Four consecutive characters or more
+    /// become a range.
+    pub fn in_class(letters: &[Letter]) -> String {
+        let member = |letter: &Letter| letter.in_regex("[]^-");
+        let written = |run: &[Letter]| match run {
+            [first, _, _, .., last] => format!("{}-{}", member(first), member(last)),
+            _ => run.iter().map(member).collect(),
+        };
+        letters.chunk_by(|a, b| b.0 < FIRST_NAME && a.0 + 1 == b.0).map(written).collect()
+    }
+}
+
+/// With a backslash before what needs one anywhere between quotes, and before the characters of `special`.
+fn escaped(name: &str, special: &str) -> String {
+    let mut text = String::new();
+    for character in name.chars() {
+        text.extend((matches!(character, '"' | '\\' | '<') || special.contains(character)).then_some('\\'));
+        text.push(character);
+    }
+    text
 }
 
 impl From<char> for Letter {
@@ -90,7 +119,7 @@ impl fmt::Display for Letter {
         match self.as_char() {
             Some(special @ ('"' | '\\' | '<')) => write!(f, "\\{special}"),
             Some(character) => write!(f, "{character}"),
-            None => write!(f, "<{}>", self.name()),
+            None => write!(f, "<{}>", escaped(&self.name(), ">")),
         }
     }
 }

@@ -274,6 +274,15 @@ fn data_are_literals_or_bare_words() {
 }
 
 #[test]
+fn odd_names_of_letters_are_written_so_that_they_are_read_back() {
+    let word = r#""<x\>y><a\\b><p\"q>""#;
+    assert_eq!(Value::Word(syntax::parse_bare_word(word, FILE, 0..word.len()).unwrap()).to_string(), word);
+    let regex = r#"re"<c\,d>[<x\>y>]""#;
+    let printed = syntax::print_expression(&syntax::parse_expression(regex, FILE).unwrap());
+    assert_eq!(printed, r#"re"<c\,d><x\>y>""#);
+}
+
+#[test]
 fn each_bad_item_gets_one_message() {
     let text = include_str!("syntax_errors.txt");
     let (items, errors) = parse_file(text, FILE);

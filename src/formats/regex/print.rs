@@ -139,34 +139,12 @@ fn column(parts: &[Symbols], sorts: &[Sort]) -> String {
         let letters: Option<Vec<Letter>> = symbols.iter().map(|&symbol| letter_of(sort, symbol)).collect();
         match letters.as_deref() {
             None => "_".into(),
-            Some(&[only]) if sorts.len() == 1 => letter(only, "()|.*+?{}[]"),
+            Some(&[only]) if sorts.len() == 1 => only.in_regex("()|.*+?{}[]"),
             Some(&[only]) if only.name().chars().all(char::is_alphanumeric) => only.name(),
-            Some(&[only]) => letter(only, ">,_.[] \t\u{a0}"),
-            Some(letters) => class(letters),
+            Some(&[only]) => only.in_regex(">,_.[] \t\u{a0}"),
+            Some(letters) => format!("[{}]", Letter::in_class(letters)),
         }
     };
     let parts: Vec<String> = parts.iter().zip(sorts).map(part).collect();
     if parts.len() == 1 { parts.concat() } else { format!("<{}>", parts.join(",")) }
-}
-
-fn class(letters: &[Letter]) -> String {
-    let code = |letter: &Letter| letter.as_char().map(u32::from);
-    let member = |&member: &Letter| letter(member, "[]^-");
-    let runs = letters.chunk_by(|a, b| code(a).is_some_and(|a| Some(a + 1) == code(b)));
-    let written = |run: &[Letter]| match run {
-        [first, _, _, .., last] => format!("{}-{}", member(first), member(last)),
-        _ => run.iter().map(member).collect(),
-    };
-    format!("[{}]", runs.map(written).collect::<String>())
-}
-
-fn letter(letter: Letter, special: &str) -> String {
-    let escaped = |character: char, special: &str| {
-        let is_special = special.contains(character) || "\\\"<".contains(character);
-        is_special.then_some('\\').into_iter().chain([character])
-    };
-    match letter.as_char() {
-        Some(character) => escaped(character, special).collect(),
-        None => format!("<{}>", letter.name().chars().flat_map(|c| escaped(c, ">,")).collect::<String>()),
-    }
 }

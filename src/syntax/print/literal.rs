@@ -4,7 +4,7 @@ use crate::base::Letter;
 use crate::syntax::ast::{Class, Regex, RegexKind, Text};
 
 pub(super) fn word(letters: &[Letter]) -> String {
-    format!("\"{}\"", letters.iter().map(|&each| letter(each, "")).collect::<String>())
+    format!("\"{}\"", letters.iter().map(Letter::to_string).collect::<String>())
 }
 
 pub(super) fn text(text: &Text) -> String {
@@ -59,34 +59,8 @@ fn class(class: &Class, special: &str) -> String {
     match class {
         Class::Padding => "_".to_owned(),
         Class::Except(letters) if letters.is_empty() => ".".to_owned(),
-        Class::Except(letters) => format!("[^{}]", members(letters)),
-        Class::Letters(letters) if letters.len() == 1 => letter(letters[0], special),
-        Class::Letters(letters) => format!("[{}]", members(letters)),
-    }
-}
-
-/// Runs of four characters or more become ranges.
-fn members(letters: &[Letter]) -> String {
-    let adjacent = |low: &Letter, high: &Letter| {
-        low.as_char().zip(high.as_char()).is_some_and(|(low, high)| u32::from(low) + 1 == u32::from(high))
-    };
-    let member = |&each: &Letter| letter(each, "]^-");
-    let run = |run: &[Letter]| match run {
-        [low, _, _, .., high] => format!("{}-{}", member(low), member(high)),
-        _ => run.iter().map(member).collect(),
-    };
-    letters.chunk_by(adjacent).map(run).collect()
-}
-
-fn letter(letter: Letter, special: &str) -> String {
-    let escape = |character: char, special: &str| {
-        let escaped = matches!(character, '"' | '\\' | '<') || special.contains(character);
-        if escaped { format!("\\{character}") } else { character.into() }
-    };
-    match letter.as_char() {
-        Some(character) => escape(character, special),
-        None => {
-            format!("<{}>", letter.name().chars().map(|character| escape(character, ">")).collect::<String>())
-        }
+        Class::Except(letters) => format!("[^{}]", Letter::in_class(letters)),
+        Class::Letters(letters) if letters.len() == 1 => letters[0].in_regex(special),
+        Class::Letters(letters) => format!("[{}]", Letter::in_class(letters)),
     }
 }
