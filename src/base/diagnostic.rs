@@ -95,6 +95,16 @@ impl Diagnostic {
         self
     }
 
+    /// The same fault in other words and without its places, for text that lies in no source file.
+    pub fn reworded(&self, message: impl Into<String>) -> Diagnostic {
+        Diagnostic(Box::new(Details {
+            message: message.into(),
+            span: None,
+            labels: Vec::new(),
+            ..(*self.0).clone()
+        }))
+    }
+
     pub fn severity(&self) -> Severity {
         self.0.severity
     }

@@ -1,7 +1,7 @@
 //! A learner on a user's own data.
 
 use super::Session;
-use crate::base::{Diagnostic, FileId, Result, Shape, Value};
+use crate::base::{Diagnostic, Result, Shape, Value};
 use crate::learning::limit::{Datum, Progress, Run, Student};
 use crate::logic::Relation;
 use crate::syntax::{self, ast};
@@ -77,18 +77,10 @@ impl Feed<'_> {
 
     fn parse(&self, line: &str) -> Result<Value> {
         // The line is in no source file, so its errors keep their words and lose their place.
-        let placeless = |error: Diagnostic| {
-            error.hints().iter().fold(Diagnostic::error(error.message()), Diagnostic::hint)
-        };
-        let (file, whole) = (FileId::default(), 0..line.len());
+        let placeless = |error: Diagnostic| error.reworded(error.message());
         let value = match self.domain.shape() {
-            Shape::Word(_) => {
-                Some(Value::Word(syntax::parse_bare_word(line, file, whole).map_err(placeless)?))
-            }
-            shape => match syntax::parse_datum(line, file, whole).map_err(placeless)? {
-                ast::Datum::Value(expression) => literal(&expression, shape),
-                ast::Datum::Pause(_) => None,
-            },
+            Shape::Word(_) => Some(Value::Word(syntax::parse_bare_word(line).map_err(placeless)?)),
+            shape => literal(&syntax::parse_literal(line).map_err(placeless)?, shape),
         };
         value.ok_or_else(|| self.outside(line))
     }

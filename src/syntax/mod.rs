@@ -18,8 +18,6 @@ mod statement;
 mod token;
 mod word;
 
-use std::ops::Range;
-
 pub use cut::{Piece, Role, cut};
 pub(crate) use expression::parse_integer;
 pub use nesting::is_incomplete;
@@ -27,7 +25,7 @@ pub use print::{print_expression, print_item};
 pub use token::{ITEMS, RESERVED, Token, tokens};
 
 use crate::base::{Diagnostic, FileId, Result, Span, Word};
-use ast::{Datum, Expr, ExprKind, Item};
+use ast::{Expr, ExprKind, Item};
 use grammar::Rule;
 
 /// How deep brackets, binders and prefix operators may nest.
@@ -56,41 +54,34 @@ pub fn parse_file(text: &str, file: FileId) -> (Vec<Item>, Vec<Diagnostic>) {
 
 /// Parses a text that is one expression.
 pub fn parse_expression(text: &str, file: FileId) -> Result<Expr> {
-    expression_within(text, file, 0..text.len())
+    check_size(text.len())?;
+    let span = Span::new(file, 0..text.len());
+    nesting::check(text, span)?;
+    grammar::parse(Rule::lone_expression, text, span, expression::expression)
 }
 
-/// Parses one line of a learner's data: `#` or a literal.
-pub fn parse_datum(text: &str, file: FileId, line: Range<usize>) -> Result<Datum> {
-    let line = token::trim(text, line);
-    if &text[line.clone()] == "#" {
-        return Ok(Datum::Pause(Span::new(file, line)));
-    }
-    let datum = expression_within(text, file, line)?;
-    check_literal(&datum)?;
-    Ok(Datum::Value(datum))
+/// Parses a line of data that holds a literal. Its spans lie in no file.
+pub fn parse_literal(line: &str) -> Result<Expr> {
+    let literal = parse_expression(line, FileId::default())?;
+    check_literal(&literal)?;
+    Ok(literal)
 }
 
-/// Parses one line that holds a word, with or without quotes: `"01"`, `01<SYN>` or `ε`.
-pub fn parse_bare_word(text: &str, file: FileId, line: Range<usize>) -> Result<Word> {
-    let line = token::trim(text, line);
-    let (written, span) = (&text[line.clone()], Span::new(file, line.clone()));
+/// Parses a line of data that holds a word, with or without quotes: `"01"`, `01<SYN>` or `ε`. The spans of its
+/// errors lie in no file.
+pub fn parse_bare_word(line: &str) -> Result<Word> {
+    let written = line.trim_matches(token::is_blank);
+    let span = Span::new(FileId::default(), 0..written.len());
     if !written.starts_with(['"', '“']) && written != "ε" {
         return word::letters(written, span);
     }
     if written.starts_with('"') && tokens(written).eq([(Token::String, 0..written.len())]) {
         return word::quoted(written, span);
     }
-    match expression_within(text, file, line)?.kind {
+    match parse_expression(written, span.file)?.kind {
         ExprKind::Word(word) => Ok(word),
         _ => Err(Diagnostic::error("expected one word on this line").at(span)),
     }
-}
-
-fn expression_within(text: &str, file: FileId, range: Range<usize>) -> Result<Expr> {
-    check_size(range.len())?;
-    let span = Span::new(file, range);
-    nesting::check(text, span)?;
-    grammar::parse(Rule::lone_expression, text, span, expression::expression)
 }
 
 fn check_size(bytes: usize) -> Result<()> {

@@ -95,10 +95,3 @@ pub(super) fn lexemes(text: &str, within: Range<usize>) -> impl Iterator<Item = 
 pub(super) fn is_blank(character: char) -> bool {
     character.is_whitespace() || matches!(character, '\u{feff}' | '\u{200b}')
 }
-
-/// `range` without the white space at its ends.
-pub(super) fn trim(text: &str, range: Range<usize>) -> Range<usize> {
-    let rest = text[range.clone()].trim_start_matches(is_blank);
-    let start = range.end - rest.len();
-    start..start + rest.trim_end_matches(is_blank).len()
-}

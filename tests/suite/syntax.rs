@@ -264,19 +264,16 @@ fn a_prompt_waits_only_for_what_more_text_can_finish() {
 
 #[test]
 fn data_are_literals_or_bare_words() {
-    let datum = |text: &str| syntax::parse_datum(text, FILE, 0..text.len());
-    assert!(matches!(datum(" #\r"), Ok(Datum::Pause(_))));
-    assert!(matches!(datum("(P({\"0\"}), -1, true)"), Ok(Datum::Value(_))));
-    assert_eq!(datum("1 + 1").unwrap_err().message(), "expected a literal");
-    let word =
-        |text: &str| Value::Word(syntax::parse_bare_word(text, FILE, 0..text.len()).unwrap()).to_string();
+    assert!(syntax::parse_literal(" (P({\"0\"}), -1, true)\r").is_ok());
+    assert_eq!(syntax::parse_literal("1 + 1").unwrap_err().message(), "expected a literal");
+    let word = |text: &str| Value::Word(syntax::parse_bare_word(text).unwrap()).to_string();
     assert_eq!([word("0<SYN>\r"), word("ε"), word("\"a b\" // note")], ["\"0<SYN>\"", "\"\"", "\"a b\""]);
 }
 
 #[test]
 fn odd_names_of_letters_are_written_so_that_they_are_read_back() {
     let word = r#""<x\>y><a\\b><p\"q>""#;
-    assert_eq!(Value::Word(syntax::parse_bare_word(word, FILE, 0..word.len()).unwrap()).to_string(), word);
+    assert_eq!(Value::Word(syntax::parse_bare_word(word).unwrap()).to_string(), word);
     let regex = r#"re"<c\,d>[<x\>y>]""#;
     let printed = syntax::print_expression(&syntax::parse_expression(regex, FILE).unwrap());
     assert_eq!(printed, r#"re"<c\,d><x\>y>""#);

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::{json, run};
-use crate::base::{Diagnostic, Severity, counted};
+use crate::base::{Diagnostic, counted};
 use crate::cli::{Context, Halt};
 use crate::driver::unreadable;
 use crate::learning::limit::language_name;
@@ -45,7 +45,8 @@ impl Context {
         let mut feed = self.session.feed(&arguments.learner)?;
         let mut line = String::new();
         for number in 1u64.. {
-            let at_line = |error| on_line(&name, number, &error);
+            // The data are not kept, so an error names the line instead of drawing it.
+            let at_line = |error: Diagnostic| error.reworded(format!("line {number} of `{name}`: {error}"));
             if !read_line(&mut input, &name, &mut line).map_err(at_line)? {
                 break;
             }
@@ -75,15 +76,4 @@ fn read_line(input: &mut impl BufRead, name: &str, line: &mut String) -> Result<
         return Err(Diagnostic::limit(format!("a line may have at most {} MiB", LONGEST_LINE >> 20)));
     }
     Ok(length > 0)
-}
-
-/// The data are not kept, so the error names the line instead of drawing it.
-fn on_line(name: &str, number: u64, error: &Diagnostic) -> Diagnostic {
-    let message = format!("line {number} of `{name}`: {}", error.message());
-    let placed = if error.severity() == Severity::Limit {
-        Diagnostic::limit(message)
-    } else {
-        Diagnostic::error(message)
-    };
-    error.hints().iter().fold(placed, Diagnostic::hint)
 }

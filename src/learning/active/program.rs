@@ -186,8 +186,7 @@ impl Teacher for Program {
         let answer = answer.and_then(|answer| self.checked(answer, word.len())).map_err(|error| {
             let who = if is_logged { "the log" } else { "the program" };
             let which = if word.is_empty() { "the empty word" } else { "the word" };
-            let message = format!("on {which} {}, {who} {error}", spell(&self.signature, word));
-            error.hints().iter().fold(Diagnostic::error(message), Diagnostic::hint)
+            error.reworded(format!("on {which} {}, {who} {error}", spell(&self.signature, word)))
         })?;
         match &mut self.log {
             Some(_) if is_logged => self.answers_from_log += 1,

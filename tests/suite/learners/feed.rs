@@ -3,6 +3,8 @@
 use std::io::Write;
 use std::process::{Command, Stdio};
 
+use foal::base::Severity;
+
 use super::session;
 
 /// The exit status, standard output and standard error.
@@ -74,4 +76,5 @@ fn data_of_any_shape_are_literals() {
     ] {
         assert!(feed.line(line).is_err(), "{line}");
     }
+    assert_eq!(feed.line(&"(".repeat(1000)).unwrap_err().severity(), Severity::Limit);
 }
