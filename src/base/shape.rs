@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use num_traits::ToPrimitive;
 
-use super::value::listed;
+use super::text::listed;
 use super::{Alphabet, Direction, Numeration, Value};
 
 /// The form of a value.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use num_bigint::BigInt;
 
+use super::text::listed;
 use super::{EnumShape, Letter};
 
 /// A word. Shared, so that learners copy data in constant time.
@@ -67,8 +68,4 @@ impl fmt::Display for Value {
             }
         }
     }
-}
-
-pub(super) fn listed<T: fmt::Display>(items: &[T]) -> String {
-    items.iter().map(T::to_string).collect::<Vec<_>>().join(", ")
 }

@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use super::call::wrong_count;
 use super::meaning::Meaning;
-use super::scope::closest;
 use super::{Checked, Checker, with_stack};
-use crate::base::{Diagnostic, EnumShape, Shape, Span};
+use crate::base::{Diagnostic, EnumShape, Shape, Span, did_you_mean};
 use crate::ir::{Set, Term, TermKind};
 use crate::syntax::ast::{self, PatternKind};
 
@@ -128,10 +127,9 @@ impl Checker<'_> {
                 .hint("constructors match the values of an enum; use `if` for others");
         };
         let names: Vec<&str> = shape.constructors.iter().map(|constructor| &*constructor.name).collect();
-        let hint = match closest(&name.text, names.iter().copied()) {
-            Some(similar) => format!("did you mean `{similar}`?"),
-            None => format!("it has {}; a variable in an arm starts with a small letter", names.join(", ")),
-        };
+        let hint = did_you_mean(&name.text, names.iter().copied()).unwrap_or_else(|| {
+            format!("it has {}; a variable in an arm starts with a small letter", names.join(", "))
+        });
         Diagnostic::error(format!("`{}` has no constructor `{}`", shape.name, name.text))
             .at(name.span)
             .hint(hint)

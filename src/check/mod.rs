@@ -36,7 +36,7 @@ use environment::Place;
 pub use index::{Definition, Index};
 pub use module::{Program, Purpose};
 use scope::Locals;
-pub use scope::closest;
+
 pub use statement::distinct;
 pub use statement::track_names;
 

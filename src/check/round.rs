@@ -1,9 +1,8 @@
 //! A learner's round: its questions, guards and effects.
 
-use super::scope::closest;
 use super::types::bounded_sets;
 use super::{Checked, Checker};
-use crate::base::{Diagnostic, Shape, Span};
+use crate::base::{Diagnostic, Shape, Span, did_you_mean};
 use crate::ir::{Action, Ask, Effect, Learner, Question, Record, Rule, Set, Term};
 use crate::syntax::ast::{self, EffectKind, LineKind, Trigger};
 
@@ -105,10 +104,8 @@ impl Checker<'_> {
             EffectKind::Assign(name, value) => {
                 let mut names = learner.memory.iter().map(|field| &*field.binder.var.name);
                 let Some(field) = names.clone().position(|field| *field == *name.text) else {
-                    let hint = match closest(&name.text, &mut names) {
-                        Some(similar) => format!("did you mean `{similar}`?"),
-                        None => format!("declare it with `memory {}: T = ...`", name.text),
-                    };
+                    let hint = did_you_mean(&name.text, &mut names)
+                        .unwrap_or_else(|| format!("declare it with `memory {}: T = ...`", name.text));
                     return Err(Diagnostic::error(format!("`{}` is not a field of the memory", name.text))
                         .at(name.span)
                         .hint(hint)

@@ -8,7 +8,7 @@ use super::builtin::Builtin;
 use super::environment::{Place, declared_twice};
 use super::meaning::Meaning;
 use super::{Checked, Checker};
-use crate::base::{Diagnostic, Result, Span};
+use crate::base::{Diagnostic, Result, Span, did_you_mean};
 use crate::syntax::ast;
 
 /// Variables and `let` names. Each hides what was bound before it.
@@ -100,26 +100,9 @@ impl Checker<'_> {
         }
         let locals = self.locals.trail.iter().map(|name| &**name);
         let builtins = Builtin::ALL.iter().map(|(name, ..)| *name);
-        match closest(name, locals.chain(self.environment.visible(self.place)).chain(builtins)) {
-            Some(similar) => error.hint(format!("did you mean `{similar}`?")),
-            None => error.hint("declare it first, or bind it with `forall`, `exists` or `let`"),
-        }
+        let hint = did_you_mean(name, locals.chain(self.environment.visible(self.place)).chain(builtins));
+        error.hint(
+            hint.unwrap_or_else(|| "declare it first, or bind it with `forall`, `exists` or `let`".into()),
+        )
     }
-}
-
-/// The candidate that `name` is most likely a misspelling of.
-pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let (written, name) = (name, name.to_lowercase());
-    let distance = |candidate: &str| {
-        let candidate = candidate.to_lowercase();
-        let allowed = name.len().max(candidate.len()) / 3;
-        let near = name.len().abs_diff(candidate.len()) <= allowed && name.len() <= 200;
-        let edits = near.then(|| strsim::osa_distance(&name, &candidate)).filter(|&edits| edits <= allowed);
-        let extends = |long: &str, short: &str| short.len() >= 3 && long.starts_with(short);
-        edits.or((extends(&name, &candidate) || extends(&candidate, &name)).then_some(usize::MAX))
-    };
-    let ranked = candidates.into_iter().filter_map(|candidate| {
-        Some((distance(candidate)?, candidate.get(..1) != written.get(..1), candidate))
-    });
-    ranked.min().map(|(.., candidate)| candidate)
 }

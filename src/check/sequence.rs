@@ -11,10 +11,11 @@ use smallvec::smallvec;
 use super::environment::declared_twice;
 use super::meaning::Meaning;
 use super::regex::one_direction;
-use super::scope::closest;
 use super::sketch::Sketch;
 use super::{Checked, Checker, Failure, counted};
-use crate::base::{Diagnostic, Direction, Edge, Letter, Meter, Result, Shape, Span, State, Table};
+use crate::base::{
+    Diagnostic, Direction, Edge, Letter, Meter, Result, Shape, Span, State, Table, did_you_mean,
+};
 use crate::ir::{Sequence, Set, SetKind, Term, TermKind};
 use crate::syntax::ast::{self, SequenceBody};
 
@@ -118,10 +119,10 @@ fn written_states(written: &[ast::SequenceState], digits: usize) -> Result<Vec<S
         Some(&target) => Ok(Edge { label: smallvec![smallvec![digit as u32]], target: target as u32 }),
         None => {
             let error = Diagnostic::error(format!("the table has no state `{}`", name.text)).at(name.span);
-            Err(match closest(&name.text, numbers.keys().copied()) {
-                Some(similar) => error.hint(format!("did you mean `{similar}`?")),
-                None => error.hint("give it a line of its own, or write `_` for no successor"),
-            })
+            let hint = did_you_mean(&name.text, numbers.keys().copied());
+            Err(error.hint(
+                hint.unwrap_or_else(|| "give it a line of its own, or write `_` for no successor".into()),
+            ))
         }
     };
     let state = |state: &ast::SequenceState| {

@@ -1,7 +1,7 @@
 //! A learner on a user's own data.
 
 use super::Session;
-use crate::base::{Diagnostic, Result, Shape, Value};
+use crate::base::{Diagnostic, Result, Shape, Value, shortened};
 use crate::learning::limit::{Datum, Progress, Run, Student};
 use crate::logic::Relation;
 use crate::syntax::{self, ast};
@@ -86,9 +86,8 @@ impl Feed<'_> {
     }
 
     fn outside(&self, datum: &str) -> Diagnostic {
-        let cut = datum.char_indices().nth(QUOTED).map(|(end, _)| format!("{}…", &datum[..end]));
         let family = &self.student.pupil().family().name;
-        Diagnostic::error(format!("{} is not in the domain of `{family}`", cut.as_deref().unwrap_or(datum)))
+        Diagnostic::error(format!("{} is not in the domain of `{family}`", shortened(datum, QUOTED)))
             .hint(format!("`show Domain[{family}]` lists its first members"))
     }
 }

@@ -4,8 +4,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use super::Session;
-use super::sources::{Shelf, excerpt, line};
-use crate::base::{Budget, Span};
+use super::sources::{Shelf, excerpt};
+use crate::base::{Budget, Span, line_of};
 use crate::logic::Observer;
 
 /// Follows a session from the moment of [`Session::progress`].
@@ -49,7 +49,7 @@ impl Progress {
     pub fn activity(&self, width: usize) -> Option<Activity> {
         let span = *self.open().iter().rfind(|span| !span.range().is_empty())?;
         let (file, source) = self.shelf.get(span.file)?;
-        let (line, text) = (line(&source.text, span), excerpt(&source.text, span, width));
+        let (line, text) = (line_of(&source.text, span.range().start), excerpt(&source.text, span, width));
         Some(Activity { file, line, text, states: self.budget.take_growth() })
     }
 

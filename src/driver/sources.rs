@@ -7,8 +7,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use rustc_hash::FxHashMap;
 
 use super::files::{Files, read_text, unreadable};
-use crate::base::{Diagnostic, FileId, Result, Span};
-use crate::check::{Source, closest};
+use crate::base::{Diagnostic, FileId, Result, Span, did_you_mean, line_of};
+use crate::check::Source;
 use crate::syntax::{self, Token, ast};
 
 const STANDARD_LIBRARY: &[(&str, &str)] = &[
@@ -95,10 +95,9 @@ impl Sources {
         };
         let names = standard_modules();
         let Some(&(name, text)) = STANDARD_LIBRARY.iter().find(|(known, _)| **known == *name.text) else {
-            let hint = match closest(&name.text, names.clone()) {
-                Some(similar) => format!("did you mean `{similar}`?"),
-                None => format!("a file of your own is named in quotes: `use \"{}.foal\"`", name.text),
-            };
+            let hint = did_you_mean(&name.text, names.clone()).unwrap_or_else(|| {
+                format!("a file of your own is named in quotes: `use \"{}.foal\"`", name.text)
+            });
             return Err(Diagnostic::error(format!("the standard library has no module `{}`", name.text))
                 .at(name.span)
                 .note(format!("its modules are {}", names.collect::<Vec<_>>().join(", ")))
@@ -133,7 +132,7 @@ impl Sources {
 
     /// The line, from 1, on which a span starts.
     pub fn line(&self, span: Span) -> usize {
-        line(&self.source(span.file).text, span)
+        line_of(&self.source(span.file).text, span.range().start)
     }
 
     /// The text of a span on one line, without comments, and cut short after `width` characters.
@@ -158,10 +157,6 @@ impl Shelf {
 
 pub(super) fn standard_modules() -> impl Iterator<Item = &'static str> + Clone {
     STANDARD_LIBRARY.iter().map(|(name, _)| *name)
-}
-
-pub(super) fn line(text: &str, span: Span) -> usize {
-    text.bytes().take(span.start as usize).filter(|&byte| byte == b'\n').count() + 1
 }
 
 pub(super) fn excerpt(text: &str, span: Span, width: usize) -> String {

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::path::Path;
 
-use crate::base::Diagnostic;
+use crate::base::{Diagnostic, line_of};
 
 #[derive(Clone, Copy)]
 pub struct Source<'a> {
@@ -24,7 +24,7 @@ impl<'a> Source<'a> {
 
     /// The line of an offset, from 1.
     pub fn line(&self, offset: usize) -> usize {
-        self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1
+        line_of(self.text, offset)
     }
 
     /// The offset of the last thing in the file.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::base::{Value, counted};
+use crate::base::{Value, counted, shortened};
 use crate::cli::learners::run::record_name;
 use crate::formats::svg::escape;
 use crate::learning::limit::{Run, Step};
@@ -41,14 +41,14 @@ pub fn table(run: &Run) -> String {
     };
     let mut rows = row("round", &|round, _| if round == 0 { "start".into() } else { round.to_string() });
     rows += &row("datum", &|round, step| match &step.datum {
-        Some(datum) => format!("<span class=\"datum\">{}</span>", shortened(datum)),
+        Some(datum) => format!("<span class=\"datum\">{}</span>", cell_text(datum)),
         None => if round == 0 { "" } else { "<span class=\"pause\">pause</span>" }.into(),
     });
     if steps.iter().any(|step| !step.answers.is_empty()) {
         rows += &row("questions", &|_, step| questions(step));
     }
     for (field, name) in run.fields.iter().enumerate() {
-        let cell = |_, step: &Step| step.memory.get(field).map(shortened).unwrap_or_default();
+        let cell = |_, step: &Step| step.memory.get(field).map(cell_text).unwrap_or_default();
         rows += &row(&format!("memory {}", escape(name)), &cell);
     }
     let band = |column: &Column| {
@@ -60,10 +60,10 @@ pub fn table(run: &Run) -> String {
             None => ("gap", "several".into()),
             Some(None) => ("gap", "none".into()),
             Some(Some(guess)) if is_last && run.correct == Some(true) => {
-                ("band right", shortened(guess) + " ✓")
+                ("band right", cell_text(guess) + " ✓")
             }
-            Some(Some(guess)) if is_last => ("band wrong", shortened(guess) + " ✗"),
-            Some(Some(guess)) => ("band", shortened(guess)),
+            Some(Some(guess)) if is_last => ("band wrong", cell_text(guess) + " ✗"),
+            Some(Some(guess)) => ("band", cell_text(guess)),
         };
         format!("<td class=\"{class}\" colspan=\"{}\">{text}</td>", group.len())
     });
@@ -92,14 +92,13 @@ fn columns<'a>(steps: &[&'a Step], since: &[usize]) -> Vec<Column<'a>> {
 fn questions(step: &Step) -> String {
     let shown = step.answers.iter().take(QUESTIONS).map(|answer| {
         let (record, verdict) = (record_name(answer.record), if answer.yes { "yes" } else { "no" });
-        format!("<div class=\"{verdict}\">{record}({}) <b>{verdict}</b></div>", shortened(&answer.question))
+        format!("<div class=\"{verdict}\">{record}({}) <b>{verdict}</b></div>", cell_text(&answer.question))
     });
     let rest = (step.answers.len() > QUESTIONS)
         .then(|| format!("<div>{} more</div>", step.answers.len() - QUESTIONS));
     shown.chain(rest).collect()
 }
 
-fn shortened(value: &Value) -> String {
-    let text = value.to_string();
-    escape(&text.char_indices().nth(WIDTH).map_or(text.clone(), |(end, _)| format!("{}…", &text[..end])))
+fn cell_text(value: &Value) -> String {
+    escape(&shortened(&value.to_string(), WIDTH))
 }

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use super::Repl;
-use crate::base::Diagnostic;
-use crate::check::{Definition, closest};
+use crate::base::{Diagnostic, closest};
+use crate::check::Definition;
 use crate::cli::Halt;
 
 pub struct Command {
