@@ -67,11 +67,14 @@ impl Machine {
         word.iter().fold((0, self.first_output()), |(state, _), &input| self.step(state, input)).1
     }
 
-    /// Whether this is a DFA's rejecting state that only leads to itself.
+    /// Whether a state only leads to itself.
+    pub fn is_sink(&self, state: u32) -> bool {
+        (0..self.inputs.len() as u32).all(|input| self.step(state, input).0 == state)
+    }
+
+    /// Whether this is a DFA's rejecting sink.
     pub fn is_dead(&self, state: u32) -> bool {
-        self.kind == MachineKind::Dfa
-            && self.emitted[state as usize] == 0
-            && (0..self.inputs.len() as u32).all(|input| self.step(state, input).0 == state)
+        self.kind == MachineKind::Dfa && self.emitted[state as usize] == 0 && self.is_sink(state)
     }
 
     /// The states, but for a DFA's dead one.

@@ -80,6 +80,11 @@ impl Numeration {
         Ok(Numeration(Arc::new(recurrence)))
     }
 
+    /// The numeration whose place values are the powers of `base`.
+    pub fn of_base(direction: Direction, base: i64) -> Result<Numeration> {
+        Numeration::new(direction, vec![1], vec![base])
+    }
+
     pub fn direction(&self) -> Direction {
         self.0.direction
     }

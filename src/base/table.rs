@@ -22,6 +22,19 @@ pub struct Table {
     pub states: Vec<State>,
 }
 
+impl Table {
+    /// The table of a sentence.
+    pub fn of_truth(holds: bool) -> Table {
+        let states = holds.then(|| State { output: 1, edges: Vec::new() }).into_iter().collect();
+        Table { shape: Shape::tuple(Vec::new()), names: Vec::new(), direction: Direction::Lsd, states }
+    }
+
+    /// Whether the start accepts, which for a sentence is its truth.
+    pub fn start_accepts(&self) -> bool {
+        self.states.first().is_some_and(|start| start.output != 0)
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct State {
     /// A sequence's value. A set accepts where this is not 0.

@@ -11,7 +11,7 @@ use crate::ir::{Claim, Family, Function, Id, Set, SetKind, Term, TermKind};
 use crate::syntax::ast::{self, DeclarationKind, ExprKind};
 
 /// The last value that `search` tries.
-const SEARCH_END: u32 = 64;
+pub const SEARCH_END: u32 = 64;
 
 /// What a constant is taken to be where the oracle does not know. Unlike 0, it can be divided by.
 pub(super) const UNKNOWN_CONSTANT: u32 = 1;

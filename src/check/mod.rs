@@ -31,6 +31,7 @@ mod types;
 
 use std::sync::Arc;
 
+pub use declaration::SEARCH_END;
 pub use environment::Environment;
 use environment::Place;
 pub use index::{Definition, Index};

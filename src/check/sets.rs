@@ -41,7 +41,7 @@ impl Checker<'_> {
         let table = self.oracle.load(path, None).map_err(|error| error.at(span))?.ok_or(Failure::Silent)?;
         let element = table.shape.clone();
         if element.tracks().is_empty() {
-            return Ok(Term::truth(table.states.first().is_some_and(|start| start.output != 0), span).into());
+            return Ok(Term::truth(table.start_accepts(), span).into());
         }
         Ok(Meaning::set(Set::new(SetKind::Table(Arc::new(table)), element, span), span))
     }

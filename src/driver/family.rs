@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Session;
 use crate::base::{Diagnostic, Result, Severity, Value};
+use crate::check::SEARCH_END;
 use crate::ir::{Family, Set, Subject};
 use crate::learning::limit::{Constant, FamilyAnalysis, Property, Telltale, clique_start};
 
@@ -18,9 +19,6 @@ const PROPERTIES: [(&str, Option<(&str, bool)>); 8] = [
     ("ascending_chain", Some(("grows[L]", true))),
     ("finite_elasticity", Some(("Stretch[L]", false))),
 ];
-
-/// The greatest constant that `search` tries.
-const GREATEST_CONSTANT: usize = 64;
 
 impl Session {
     /// All that can be decided about a family.
@@ -74,8 +72,9 @@ impl Session {
             Err(error) if error.severity() == Severity::Limit => return Err(error),
             _ => None,
         };
-        let exact = (0..=GREATEST_CONSTANT).find(|&constant| value == Some(Value::int(constant)));
-        Ok(exact.map_or(Constant::Above(GREATEST_CONSTANT), Constant::Exactly))
+        let greatest = SEARCH_END as usize;
+        let exact = (0..=greatest).find(|&constant| value == Some(Value::int(constant)));
+        Ok(exact.map_or(Constant::Above(greatest), Constant::Exactly))
     }
 
     fn mind_changes(&mut self, family: &Arc<Family>) -> Result<Option<usize>> {

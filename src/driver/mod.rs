@@ -43,7 +43,7 @@ use services::Services;
 pub use sources::Sources;
 pub use stack::{supervised, with_large_stack};
 
-use crate::base::{Budget, Diagnostic, Limits, Result, Shape, State, Table};
+use crate::base::{Budget, Diagnostic, Limits, Result, Shape, Table};
 use crate::check::{Checker, Environment};
 pub use crate::check::{Program, Purpose, Source, Verdict};
 use crate::ir::{Family, Pupil, Subject};
@@ -179,9 +179,7 @@ impl Session {
         let (set, names) = match self.subject(expression, None)? {
             Subject::Set(set, names) => (set, names),
             Subject::Term(sentence) if sentence.shape == Shape::Bool => {
-                let (shape, holds) = (Shape::Tuple([].into()), self.solver.decide(&sentence)?);
-                let states = holds.then(|| State { output: 1, edges: Vec::new() }).into_iter().collect();
-                return Ok(Table { direction: shape.direction(), shape, names: Vec::new(), states });
+                return self.solver.decide(&sentence).map(Table::of_truth);
             }
             Subject::Term(term) => {
                 let error = Diagnostic::error("a single value has no automaton").at(term.span);

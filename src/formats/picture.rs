@@ -171,7 +171,7 @@ fn wrapped(items: Vec<String>) -> String {
 /// Names the tracks, and says how to read those that are not words.
 fn caption(table: &Table) -> String {
     if table.names.is_empty() {
-        return table.states.first().is_some_and(|state| state.output != 0).to_string();
+        return table.start_accepts().to_string();
     }
     let mut kinds = Vec::new();
     describe_tracks(&table.shape, &mut kinds);

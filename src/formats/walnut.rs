@@ -20,7 +20,7 @@ const LISTED_COLUMNS: usize = 1024;
 pub fn write(table: &Table, meter: &Meter) -> Result<String> {
     let sorts = table.shape.tracks();
     if sorts.is_empty() {
-        return Ok(format!("{}\n", table.states.first().is_some_and(|state| state.output != 0)));
+        return Ok(format!("{}\n", table.start_accepts()));
     }
     let mut text = header(&sorts, &table.names)? + "\n";
     if table.states.is_empty() {
@@ -83,13 +83,7 @@ pub fn read(source: Source, index: Option<&Shape>, meter: &Meter) -> Result<Tabl
         if let Some(line) = lines.next() {
             return Err(error(line, format!("nothing may follow `{header}`")));
         }
-        let states = if truth { vec![State { output: 1, edges: Vec::new() }] } else { Vec::new() };
-        return Ok(Table {
-            shape: Shape::tuple(Vec::new()),
-            names: Vec::new(),
-            direction: Direction::Lsd,
-            states,
-        });
+        return Ok(Table::of_truth(truth));
     }
     let tracks = read_header(header, index).map_err(|why| error(header, why))?;
     let mut states: Vec<State> = Vec::new();
@@ -143,17 +137,27 @@ struct Track {
     digits: Symbols,
 }
 
+/// The names and digit sets in a header, as slices of it. A set that is never closed takes the rest.
+pub fn header_fields(mut rest: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let text = rest.trim_start();
+        let end = match text.chars().next()? {
+            '{' => text.find('}').map(|end| end + 1),
+            _ => text.find(|character: char| character.is_whitespace() || character == '{'),
+        };
+        let field;
+        (field, rest) = text.split_at(end.unwrap_or(text.len()));
+        Some(field)
+    })
+}
+
 fn read_header(header: &str, index: Option<&Shape>) -> std::result::Result<Vec<Track>, String> {
     let mut fields = Vec::new();
-    let mut rest = header;
-    while !rest.is_empty() {
-        let end = match rest.strip_prefix('{') {
-            Some(_) => rest.find('}').ok_or("this `{` is never closed")? + 1,
-            None => rest.find(|c: char| c.is_whitespace() || c == '{').unwrap_or(rest.len()),
-        };
-        let field = &rest[..end];
+    for field in header_fields(header) {
+        if field.starts_with('{') && !field.ends_with('}') {
+            return Err("this `{` is never closed".into());
+        }
         fields.push((field, (!field.starts_with('{')).then(|| read_numeration(field)).transpose()?));
-        rest = rest[end..].trim_start();
     }
     let mut directions = fields.iter().filter_map(|(_, numeration)| Some(numeration.as_ref()?.direction()));
     let direction = directions.next().unwrap_or(Direction::Msd);
@@ -176,7 +180,8 @@ fn read_header(header: &str, index: Option<&Shape>) -> std::result::Result<Vec<T
         let greatest = digits.last().copied().unwrap_or_default();
         let numeration = match declared.get(position) {
             Some(Sort::Number(numeration)) if greatest < numeration.digit_count() => numeration.clone(),
-            _ => base(direction, i64::from(greatest).max(1) + 1)?,
+            _ => Numeration::of_base(direction, i64::from(greatest).max(1) + 1)
+                .map_err(|why| why.to_string())?,
         };
         Ok(Track { numeration, digits })
     };
@@ -211,10 +216,6 @@ pub fn numeration_name(numeration: &Numeration) -> Option<String> {
         NAMED.iter().find(|named| (named.1, named.2) == (numeration.first(), numeration.coefficients()));
     let system = numeration.base().map(|base| base.to_string()).or(named.map(|named| named.0.into()))?;
     Some(format!("{}_{system}", numeration.direction()))
-}
-
-fn base(direction: Direction, base: i64) -> std::result::Result<Numeration, String> {
-    Numeration::new(direction, vec![1], vec![base]).map_err(|error| error.to_string())
 }
 
 fn read_state(line: &str) -> Option<(u32, i64)> {

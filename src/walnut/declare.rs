@@ -117,9 +117,7 @@ fn declaration(
             };
             return Ok(DeclarationKind::Sequence { index, body });
         }
-        Body::File(_, table) if numerations.is_empty() => {
-            build::expr(ExprKind::Bool(!table.states.is_empty()))
-        }
+        Body::File(_, table) if numerations.is_empty() => build::expr(ExprKind::Bool(table.start_accepts())),
         Body::File(Some(path), _) if numerations == definition.numerations() => {
             member_of(ExprKind::Load(file_name(Some(path))?))
         }
@@ -254,9 +252,7 @@ fn code(definition: &Definition, value: i64) -> Expr {
 }
 
 fn nat(library: &mut Library) -> Expr {
-    library
-        .output
-        .numeration(&Numeration::new(Direction::Msd, vec![1], vec![2]).expect("binary is a numeration"))
+    library.output.numeration(&Numeration::of_base(Direction::Msd, 2).expect("binary is a numeration"))
 }
 
 /// Declares the sequence that takes a function's result to its value. Its states are binary prefixes.

@@ -252,26 +252,13 @@ fn skip_leading_zeros(table: &mut Table) -> bool {
 
 /// The numerations' names and digit sets on the first line that is no comment.
 fn header_fields(file: &Field) -> Vec<Field> {
-    let mut offset = file.text.len() - file.text.trim_start_matches('\u{feff}').len();
-    let mut fields = Vec::new();
-    for line in file.text[offset..].split_inclusive('\n') {
-        let mut rest = if line.trim_start().starts_with('#') { "" } else { line.trim_start() };
-        while !rest.is_empty() {
-            let end = match rest.starts_with('{') {
-                true => rest.find('}').map(|end| end + 1),
-                false => rest.find(|character: char| character.is_whitespace() || character == '{'),
-            };
-            let (field, after) = rest.split_at(end.unwrap_or(rest.len()));
-            let start = offset + line.len() - rest.len();
-            fields.push(Field { text: field.to_owned(), span: file.place(start..start + field.len()) });
-            rest = after.trim_start();
-        }
-        if !fields.is_empty() {
-            break;
-        }
-        offset += line.len();
-    }
-    fields
+    let mut lines = file.text.trim_start_matches('\u{feff}').lines().map(str::trim);
+    let header = lines.find(|line| !line.is_empty() && !line.starts_with('#')).unwrap_or_default();
+    let placed = |field: &str| {
+        let start = field.as_ptr().addr() - file.text.as_ptr().addr();
+        Field { text: field.to_owned(), span: file.place(start..start + field.len()) }
+    };
+    formats::header_fields(header).map(placed).collect()
 }
 
 fn digit_list(numeration: &Numeration) -> String {
@@ -290,5 +277,5 @@ fn digit_set(text: &str, direction: Direction) -> Result<Track> {
         )
         .hint("the digits must be 0 to k - 1, for a k of 2 or more; other alphabets are words in foal"));
     }
-    Ok(Track { numeration: Numeration::new(direction, vec![1], vec![base])?, open: true })
+    Ok(Track { numeration: Numeration::of_base(direction, base)?, open: true })
 }

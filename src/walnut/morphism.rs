@@ -77,7 +77,7 @@ impl Morphism {
             Ok(State { output, edges: image.iter().enumerate().map(edge).collect::<Result<_>>()? })
         };
         let states = self.images.iter().map(state).collect::<Result<_>>()?;
-        let shape = Shape::Number(Numeration::new(Direction::Msd, vec![1], vec![self.width() as i64])?);
+        let shape = Shape::Number(Numeration::of_base(Direction::Msd, self.width() as i64)?);
         Ok((letters, Table { shape, names: vec!["n".to_owned()], direction: Direction::Msd, states }))
     }
 

@@ -24,7 +24,7 @@ pub fn parse(lexemes: Vec<Lexeme>, span: Span, library: &mut Library) -> Result<
     let mut parser = Parser {
         lexemes: lexemes.into_iter().peekable(),
         library,
-        numeration: Numeration::new(Direction::Msd, vec![1], vec![2])?,
+        numeration: Numeration::of_base(Direction::Msd, 2)?,
         last: span,
         depth: 0,
         variables: Variables::default(),

@@ -175,7 +175,7 @@ impl Variables {
     fn base(&self, variable: Variable, direction: Direction) -> Result<Numeration> {
         let digits =
             self.entries[variable].track.as_ref().map_or(2, |(track, _)| track.numeration.digit_count());
-        Numeration::new(direction, vec![1], vec![digits.into()])
+        Numeration::of_base(direction, digits.into())
     }
 }
 

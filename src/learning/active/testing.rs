@@ -164,9 +164,9 @@ impl<'a> Suite<'a> {
             // Most walks keep out of a sink for as long as they can, since little is found there.
             let avoids_sinks = random.u8(..4) > 0;
             for _ in 0..random.usize(1..=scale) {
-                let is_sink = |state| (0..width).all(|letter| self.machine.step(state, letter).0 == state);
                 let tries = (0..if avoids_sinks { 8 } else { 0 }).map(|_| random.u32(..width));
-                let letter = { tries }.find(|&letter| !is_sink(self.machine.step(state, letter).0));
+                let letter =
+                    { tries }.find(|&letter| !self.machine.is_sink(self.machine.step(state, letter).0));
                 word.push(letter.unwrap_or_else(|| random.u32(..width)));
                 state = self.machine.step(state, word[word.len() - 1]).0;
             }
