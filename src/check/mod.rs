@@ -10,11 +10,13 @@ mod builtin;
 mod call;
 mod comparison;
 mod declaration;
+mod describe;
 mod environment;
 mod expression;
 mod index;
 mod instance;
 mod learner;
+mod lone;
 mod matching;
 mod meaning;
 mod module;
@@ -27,6 +29,7 @@ mod sets;
 mod settle;
 mod sketch;
 mod statement;
+mod tracks;
 mod types;
 
 use std::sync::Arc;
@@ -38,8 +41,7 @@ pub use index::{Definition, Index};
 pub use module::{Program, Purpose};
 use scope::Locals;
 
-pub use statement::distinct;
-pub use statement::track_names;
+pub use tracks::{distinct, track_names};
 
 use crate::base::{Diagnostic, FileId, Meter, Numeration, Result, Shape, Table, Value, counted};
 use crate::ir::{Claim, Learner, Term};

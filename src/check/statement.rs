@@ -1,89 +1,16 @@
-//! Statements, and the lone expressions that commands are given.
-
-use std::sync::Arc;
+//! Statements, with their claims, targets and texts.
 
 use num_traits::ToPrimitive;
-use rustc_hash::FxHashMap;
 
-use super::environment::{Entity, Place};
+use super::environment::Entity;
 use super::meaning::Run;
-use super::{Checked, Checker, Failure, Source};
-use crate::base::{Diagnostic, Result, Shape, Span};
+use super::{Checked, Checker, track_names};
+use crate::base::{Diagnostic, Shape, Span};
 use crate::ir::{
-    Binder, Claim, Datum, Family, Method, Pupil, Scope, Sequel, Set, SetKind, Statement, StatementKind,
-    Subject, Target, Term, TermKind,
+    Binder, Claim, Datum, Family, Method, Pupil, Scope, Sequel, Set, Statement, StatementKind, Subject,
+    Target, Term, TermKind,
 };
 use crate::syntax::ast::{self, ExprKind, Quantifier};
-use crate::syntax::parse_expression;
-
-/// Lone expressions. They are read after all that has been declared; or, given a family, after the prelude
-/// alone and with `L` standing for that family.
-impl Checker<'_> {
-    /// A term or a set. A function stands for its graph, and a family for its pairs of index and member.
-    pub fn subject(&mut self, source: &Source, family: Option<&Arc<Family>>) -> Result<Subject> {
-        self.alone(source, family, |this, expression| {
-            let entity = this.entity(expression)?;
-            this.subject_of(entity, expression.span)
-        })
-    }
-
-    pub fn claim(&mut self, source: &Source, family: Option<&Arc<Family>>) -> Result<Claim> {
-        self.alone(source, family, Self::claim_of)
-    }
-
-    /// An expression's declared type, or else its shape in words.
-    pub fn type_text(&mut self, source: &Source) -> Result<String> {
-        self.alone(source, None, |this, expression| {
-            let meaning = this.expression(expression)?;
-            Ok(this.type_of_meaning(&meaning))
-        })
-    }
-
-    /// A learner, which is proved total.
-    pub fn learner(&mut self, source: &Source) -> Result<Pupil> {
-        self.alone(source, None, Self::learner_of)
-    }
-
-    /// A value that stands where a member of `expected` should. Whether it is one is not tested.
-    pub fn value(&mut self, expression: &ast::Expr, expected: &Set) -> Result<Term> {
-        self.closed_value(expression, expected, "a value").map_err(reported)
-    }
-
-    fn alone<T>(
-        &mut self,
-        source: &Source,
-        family: Option<&Arc<Family>>,
-        check: impl FnOnce(&mut Self, &ast::Expr) -> Checked<T>,
-    ) -> Result<T> {
-        self.read_prelude()?;
-        self.environment.sources.insert(source.file, source.clone());
-        let expression = parse_expression(&source.text, source.file)?;
-        let place = family.map_or(Ok(Place::MAIN), |family| self.about(family)).map_err(reported)?;
-        self.at_place(place, |this| check(this, &expression)).map_err(reported)
-    }
-
-    /// The place after the prelude where `L` is this family.
-    fn about(&mut self, family: &Arc<Family>) -> Checked<Place> {
-        let (name, entity) =
-            (ast::Name { text: "L".into(), span: family.span }, Entity::Family(family.clone()));
-        self.with_arguments(Place::PRELUDE, [(&name, &entity)].into_iter())
-    }
-
-    /// The prelude's `learnable[family]`.
-    pub(super) fn learnable(&mut self, family: &Arc<Family>, span: Span) -> Checked<Claim> {
-        let name = |text: &str| ast::Expr { kind: ExprKind::Name(text.into()), span };
-        let sentence =
-            ast::Expr { kind: ExprKind::Index(Box::new(name("learnable")), vec![name("L")]), span };
-        let place = self.about(family)?;
-        self.at_place(place, |this| this.claim_of(&sentence))
-    }
-}
-
-fn reported(failure: Failure) -> Diagnostic {
-    failure
-        .diagnostic()
-        .unwrap_or_else(|| Diagnostic::error("this depends on a declaration that has an error"))
-}
 
 impl Checker<'_> {
     pub(super) fn statement(&mut self, statement: &ast::Statement, span: Span) -> Checked<Statement> {
@@ -225,39 +152,4 @@ fn claim_with_witness(runs: &[&Run], span: Span) -> Option<Claim> {
     }
     let claim = if is_universal { Claim::Counterexample } else { Claim::Example };
     (!named.is_empty()).then(|| claim(named, formula))
-}
-
-/// A distinct name for each track of a set's members, after its variables if it has any.
-pub fn track_names(set: &Set) -> Vec<String> {
-    let variables: Vec<(&str, &Shape)> = match &set.kind {
-        SetKind::Comprehension(binders, _) => {
-            binders.iter().map(|binder| (&*binder.var.name, &binder.var.shape)).collect()
-        }
-        SetKind::Table(table) => return table.names.clone(),
-        _ => vec![("x", &set.element)],
-    };
-    let mut names = Vec::new();
-    for (pattern, shape) in variables {
-        let written: Vec<&str> = pattern
-            .split(|c: char| !c.is_alphanumeric() && c != '_')
-            .filter(|name| !name.is_empty())
-            .collect();
-        match shape.tracks().len() {
-            count if count == written.len() => names.extend(written.into_iter().map(str::to_owned)),
-            count => names.extend((1..=count).map(|track| format!("{}_{track}", written.join("_")))),
-        }
-    }
-    distinct(names)
-}
-
-/// The names, with a prime added to the second of a kind, and a prime and a number to later ones.
-pub fn distinct(names: impl IntoIterator<Item = String>) -> Vec<String> {
-    let mut counts: FxHashMap<String, usize> = FxHashMap::default();
-    let primed = |name: String| match *counts.entry(name.clone()).and_modify(|count| *count += 1).or_insert(0)
-    {
-        0 => name,
-        1 => format!("{name}'"),
-        earlier => format!("{name}'{earlier}"),
-    };
-    names.into_iter().map(primed).collect()
 }

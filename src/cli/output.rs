@@ -1,4 +1,4 @@
-//! Standard output, standard error and output files.
+//! Standard output, standard error and output files, and the styles and columns of what goes there.
 
 use std::fmt::Display;
 use std::fs;
@@ -104,4 +104,18 @@ impl Palette {
     fn paint(self, code: &str, text: impl Display) -> String {
         if self.has_colour { format!("\x1b[{code}m{text}\x1b[0m") } else { text.to_string() }
     }
+}
+
+/// Rows as lines, indented, with their columns aligned. A very wide cell pushes only its own row aside.
+pub fn columns(rows: &[Vec<String>]) -> Vec<String> {
+    const WIDEST: usize = 48;
+    let mut widths = vec![0; rows.iter().map(Vec::len).max().unwrap_or(0)];
+    for (column, cell) in rows.iter().flat_map(|row| row.iter().enumerate()) {
+        widths[column] = widths[column].max(cell.chars().count().min(WIDEST));
+    }
+    let line = |row: &Vec<String>| {
+        let cells: String = row.iter().zip(&widths).map(|(cell, width)| format!("  {cell:width$}")).collect();
+        cells.trim_end().to_owned()
+    };
+    rows.iter().map(line).collect()
 }

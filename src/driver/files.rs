@@ -1,4 +1,4 @@
-//! The one way in which files come in.
+//! The interface through which sources and automata are read.
 
 use std::collections::HashMap;
 use std::io::{self, Read};
@@ -57,7 +57,7 @@ impl Files for HashMap<PathBuf, String> {
 }
 
 /// All of a stream, which must be UTF-8 and may not be endless.
-pub fn read_text(stream: impl Read) -> io::Result<String> {
+pub(super) fn read_text(stream: impl Read) -> io::Result<String> {
     let text = io::read_to_string(stream.take(MAX_SIZE + 1))?;
     if text.len() as u64 > MAX_SIZE { Err(io::ErrorKind::FileTooLarge.into()) } else { Ok(text) }
 }

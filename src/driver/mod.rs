@@ -35,7 +35,7 @@ pub use editor::completions;
 pub use execute::{Outcome, Summary};
 pub use feed::Feed;
 pub use figures::Figure;
-pub use files::{Disk, Files, read_text, unreadable};
+pub use files::{Disk, Files, unreadable};
 pub use learn::{Learning, Standing, Strategy};
 pub use profile::{Cost, Profile};
 pub use progress::{Activity, Progress};
@@ -74,7 +74,7 @@ impl Default for Session {
 }
 
 impl Session {
-    /// The clock of the time limit starts here. All files come in through `files`.
+    /// The clock of the time limit starts here. Sources and automata come in through `files`.
     pub fn new(options: Options, files: impl Files + 'static) -> Session {
         let solver = Solver::new(Budget::new(options.limits));
         Session {
@@ -99,11 +99,6 @@ impl Session {
 
     pub fn options(&self) -> &Options {
         &self.options
-    }
-
-    /// Changes how later `run` statements go.
-    pub fn set_run_options(&mut self, runs: RunOptions) {
-        self.options.runs = runs;
     }
 
     /// The limits are fixed when a session is made; the options of runs may change.

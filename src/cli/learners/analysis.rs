@@ -1,8 +1,8 @@
 //! The results of `analyze` as people read them.
 
-use super::{columns, list};
+use super::list;
 use crate::base::Value;
-use crate::cli::output::Palette;
+use crate::cli::output::{Palette, columns};
 use crate::learning::limit::{Constant, FamilyAnalysis, Habit, LearnerAnalysis, Property, Telltale};
 
 pub fn family(analysis: &FamilyAnalysis, title: &str, palette: Palette) -> String {

@@ -60,17 +60,3 @@ fn datum(datum: &Datum) -> String {
 fn list(data: &[Datum]) -> String {
     format!("[{}]", data.iter().map(datum).collect::<Vec<_>>().join(", "))
 }
-
-/// Rows as lines, indented, with their columns aligned. A very wide cell pushes only its own row aside.
-pub(super) fn columns(rows: &[Vec<String>]) -> Vec<String> {
-    const WIDEST: usize = 48;
-    let mut widths = vec![0; rows.iter().map(Vec::len).max().unwrap_or(0)];
-    for (column, cell) in rows.iter().flat_map(|row| row.iter().enumerate()) {
-        widths[column] = widths[column].max(cell.chars().count().min(WIDEST));
-    }
-    let line = |row: &Vec<String>| {
-        let cells: String = row.iter().zip(&widths).map(|(cell, width)| format!("  {cell:width$}")).collect();
-        cells.trim_end().to_owned()
-    };
-    rows.iter().map(line).collect()
-}

@@ -1,8 +1,8 @@
 //! Runs as people read them.
 
-use super::{columns, datum};
+use super::datum;
 use crate::base::{Value, counted};
-use crate::cli::output::Palette;
+use crate::cli::output::{Palette, columns};
 use crate::ir::Record;
 use crate::learning::limit::{Answer, Mistake, Progress, Run, Step, language_name};
 

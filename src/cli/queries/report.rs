@@ -3,8 +3,7 @@
 use serde_json::json;
 
 use crate::base::{MachineKind, counted};
-use crate::cli::learners::columns;
-use crate::cli::output::Palette;
+use crate::cli::output::{Palette, columns};
 use crate::driver::{Learning, Standing};
 use crate::learning::active::{Learnt, Stage, View};
 

@@ -23,7 +23,7 @@ fn execute(session: &mut Session, statement: &str) -> Outcome {
 }
 
 fn run(session: &mut Session, statement: &str, options: RunOptions) -> Run {
-    session.set_run_options(options);
+    *session.runs_mut() = options;
     let Outcome::Run(run) = execute(session, statement) else { panic!("{statement} is no run") };
     run
 }
