@@ -16,7 +16,7 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("walnut", &["base", "syntax", "formats"]),
     ("learning", &["base", "ir", "automata", "logic"]),
     ("driver", &["base", "syntax", "ir", "check", "logic", "learning", "formats", "walnut"]),
-    ("cli", &["base", "syntax", "ir", "check", "learning", "formats", "walnut", "driver"]),
+    ("cli", &["base", "syntax", "ir", "check", "learning", "formats", "driver"]),
 ];
 
 #[test]
