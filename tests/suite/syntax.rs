@@ -4,7 +4,7 @@ use std::fmt::{Debug, Write};
 use std::path::{Path, PathBuf};
 
 use foal::base::{FileId, Severity, Value};
-use foal::syntax::ast::{Datum, ExprKind, Item, ItemKind};
+use foal::syntax::ast::{ExprKind, Item, ItemKind};
 use foal::syntax::{
     self, MAX_DEPTH, RESERVED, Role, parse_expression, parse_file, print_expression, print_item,
 };
