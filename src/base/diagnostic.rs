@@ -95,6 +95,16 @@ impl Diagnostic {
         self
     }
 
+    /// The same fault in other words and without its places, for text that lies in no source file.
+    pub fn reworded(&self, message: impl Into<String>) -> Diagnostic {
+        Diagnostic(Box::new(Details {
+            message: message.into(),
+            span: None,
+            labels: Vec::new(),
+            ..(*self.0).clone()
+        }))
+    }
+
     pub fn severity(&self) -> Severity {
         self.0.severity
     }
@@ -127,9 +137,3 @@ impl fmt::Display for Diagnostic {
 }
 
 impl std::error::Error for Diagnostic {}
-
-/// `1 state`, `2 states`.
-pub fn counted(count: impl fmt::Display, noun: &str) -> String {
-    let count = count.to_string();
-    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
-}

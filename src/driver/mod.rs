@@ -35,7 +35,7 @@ pub use editor::completions;
 pub use execute::{Outcome, Summary};
 pub use feed::Feed;
 pub use figures::Figure;
-pub use files::{Disk, Files, read_text, unreadable};
+pub use files::{Disk, Files, unreadable};
 pub use learn::{Learning, Standing, Strategy};
 pub use profile::{Cost, Profile};
 pub use progress::{Activity, Progress};
@@ -43,7 +43,7 @@ use services::Services;
 pub use sources::Sources;
 pub use stack::{supervised, with_large_stack};
 
-use crate::base::{Budget, Diagnostic, Limits, Result, Shape, State, Table};
+use crate::base::{Budget, Diagnostic, Limits, Result, Shape, Table};
 use crate::check::{Checker, Environment};
 pub use crate::check::{Program, Purpose, Source, Verdict};
 use crate::ir::{Family, Pupil, Subject};
@@ -74,7 +74,7 @@ impl Default for Session {
 }
 
 impl Session {
-    /// The clock of the time limit starts here. All files come in through `files`.
+    /// The clock of the time limit starts here. Sources and automata come in through `files`.
     pub fn new(options: Options, files: impl Files + 'static) -> Session {
         let solver = Solver::new(Budget::new(options.limits));
         Session {
@@ -99,11 +99,6 @@ impl Session {
 
     pub fn options(&self) -> &Options {
         &self.options
-    }
-
-    /// Changes how later `run` statements go.
-    pub fn set_run_options(&mut self, runs: RunOptions) {
-        self.options.runs = runs;
     }
 
     /// The limits are fixed when a session is made; the options of runs may change.
@@ -179,9 +174,7 @@ impl Session {
         let (set, names) = match self.subject(expression, None)? {
             Subject::Set(set, names) => (set, names),
             Subject::Term(sentence) if sentence.shape == Shape::Bool => {
-                let (shape, holds) = (Shape::Tuple([].into()), self.solver.decide(&sentence)?);
-                let states = holds.then(|| State { output: 1, edges: Vec::new() }).into_iter().collect();
-                return Ok(Table { direction: shape.direction(), shape, names: Vec::new(), states });
+                return self.solver.decide(&sentence).map(Table::of_truth);
             }
             Subject::Term(term) => {
                 let error = Diagnostic::error("a single value has no automaton").at(term.span);

@@ -122,10 +122,19 @@ fn explosions_are_refused_as_limits() {
         ),
         chain("show", "(", 100_000, "0") + &")".repeat(100_000),
         "show Set[Bool, 1000000000000000000000]".to_owned(),
+        "check forall s: Set[Bool, 256]. size((s, s, s)) + 1 > 0".to_owned(),
+        "check forall s: Set[Bool, 256]. size((s, s, s)) <= size(Len)".to_owned(),
     ];
     for program in programs {
         let errors = with_large_stack(|| session_with(&[]).run(&program)).unwrap_err();
         assert_eq!(errors[0].severity(), Severity::Limit, "{}", errors[0]);
+    }
+}
+
+#[test]
+fn whatever_is_undefined_has_undefined_parts() {
+    for whole in ["undefined", "undefined ?? undefined", "(if true then undefined else undefined)"] {
+        assert_holds(&mut session_with(&[]), &format!("check let (a, _) = {whole} in not defined(a)"));
     }
 }
 
@@ -141,6 +150,27 @@ fn used_files_are_relative_and_read_once() {
         "use \"lib/a.foal\" use \"b.foal\" check is_left(left) and width = 2 and 0 in Nat",
     );
     assert_holds(&mut session, "const height = 1 const width = 3 use \"lib/a.foal\" check width = 3");
+}
+
+#[test]
+fn a_file_that_two_others_use_keeps_its_error() {
+    let uses = "use \"bad.foal\"";
+    let mut session = session_with(&[("bad.foal", "const k = oops"), ("a.foal", uses), ("b.foal", uses)]);
+    for _ in 0..2 {
+        let errors = session.run("use \"a.foal\" use \"b.foal\" check k = 7").unwrap_err();
+        assert_eq!(errors.iter().map(Diagnostic::message).collect::<Vec<_>>(), ["unknown name `oops`"]);
+    }
+    assert!(session.run("use \"b.foal\" check k = 7").is_err());
+}
+
+#[test]
+fn a_live_session_sees_changes_in_files_that_are_used_indirectly() {
+    let folder = crate::cli::folder("use \"b.foal\"");
+    let mut session = Session::default();
+    for value in [1, 2] {
+        std::fs::write(folder.path().join("b.foal"), format!("const k = {value}")).unwrap();
+        assert_holds(&mut session, &format!("use {:?} check k = {value}", folder.path().join("a.foal")));
+    }
 }
 
 #[test]
