@@ -3,6 +3,8 @@
 //! The sets are transposed, so that each node has one bit for each set. Following an edge is then one `or` for
 //! all the sets, however many of them hold its source.
 
+use std::array::from_fn;
+
 use super::nfa::Lists;
 use super::packed::{each_word, width_for};
 
@@ -60,7 +62,7 @@ impl Slicer {
         let (sources, targets) = (self.sources.as_flattened(), self.targets.as_flattened_mut());
         for &[source, target] in &self.edges[letter] {
             let (from, to) = (sources[source as usize], &mut targets[target as usize]);
-            *to = std::array::from_fn(|lane| to[lane] | from[lane]);
+            *to = from_fn(|lane| to[lane] | from[lane]);
         }
         // Blocks are written out some at a time, while they are in the cache, to fill whole lines.
         let width = self.targets.len();
@@ -85,16 +87,15 @@ fn transpose(block: &mut Block) {
 /// The swaps among eight rows that lie `STRIDE` apart, which fit the registers.
 #[inline(always)]
 fn swap_thrice<const STRIDE: usize>(block: &mut Block, first: usize) {
-    let mut rows: [Bits; 8] = std::array::from_fn(|row| block[first + STRIDE * row]);
+    let mut rows: [Bits; 8] = from_fn(|row| block[first + STRIDE * row]);
     for distance in [4, 2, 1] {
         let size = STRIDE * distance;
         let mask = u64::MAX / ((1 << size) + 1);
         for upper in (0..8).filter(|row| row & distance == 0) {
-            for lane in 0..LANES {
-                let difference = (rows[upper][lane] >> size ^ rows[upper + distance][lane]) & mask;
-                rows[upper][lane] ^= difference << size;
-                rows[upper + distance][lane] ^= difference;
-            }
+            let (above, below) = (rows[upper], rows[upper + distance]);
+            let difference: Bits = from_fn(|lane| (above[lane] >> size ^ below[lane]) & mask);
+            rows[upper] = from_fn(|lane| above[lane] ^ difference[lane] << size);
+            rows[upper + distance] = from_fn(|lane| below[lane] ^ difference[lane]);
         }
     }
     (0..8).for_each(|row| block[first + STRIDE * row] = rows[row]);

@@ -42,8 +42,9 @@ impl Context {
             let error = Diagnostic::error("expected what to compile after the file");
             return Err(error.hint(format!("write `foal compile {first} NAME`")).into());
         }
-        let table = self.session.compile(arguments.second.as_deref().unwrap_or(&first))?;
         let output = arguments.output.as_deref();
+        self.check_destination(output)?;
+        let table = self.session.compile(arguments.second.as_deref().unwrap_or(&first))?;
         let format =
             arguments.format.or(self.json.then_some(Format::Json)).or_else(|| Format::of_path(output?));
         let text =

@@ -40,7 +40,7 @@ pub fn render(error: &Diagnostic, sources: &Sources, has_colour: bool) -> String
         places.first().filter(|_| places.iter().any(|(span, _)| has_long_line(*span, sources)))
     {
         config.display_style = DisplayStyle::Medium;
-        notes.insert(0, format!("at `{}`", sources.excerpt(*span, 80)));
+        notes.splice(..0, (span.start < span.end).then(|| format!("at `{}`", sources.excerpt(*span, 80))));
     }
     notes.extend(error.hints().iter().map(|hint| format!("hint: {hint}")));
     let mut report =

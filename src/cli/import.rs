@@ -23,6 +23,7 @@ pub struct ImportArguments {
 impl Context {
     pub(super) fn import(&mut self, arguments: &ImportArguments) -> Result<(), Halt> {
         let script = self.open(&arguments.file)?;
+        self.check_destination(arguments.output.as_deref())?;
         let source = self.session.import(&script, &home(arguments)?)?;
         self.output.deliver(&source, arguments.output.as_deref())
     }

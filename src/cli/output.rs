@@ -1,5 +1,6 @@
 //! Standard output, standard error and output files, and the styles and columns of what goes there.
 
+use std::ffi::OsStr;
 use std::fmt::Display;
 use std::fs;
 use std::io::{self, Write};
@@ -7,7 +8,7 @@ use std::path::Path;
 
 use anstream::{AutoStream, ColorChoice};
 
-use super::{Halt, progress};
+use super::{Context, Halt, progress};
 use crate::base::Diagnostic;
 
 /// Standard output, which has colour on a terminal unless `NO_COLOR` is set.
@@ -38,6 +39,28 @@ impl Output {
             Some(path) => replace(path, text).map_err(|error| {
                 Diagnostic::error(format!("cannot write `{}`: {error}", path.display())).into()
             }),
+        }
+    }
+}
+
+impl Context {
+    /// Refuses, before any long work, an output file that cannot be written or that holds the user's source.
+    pub(super) fn check_destination(&self, file: Option<&Path>) -> Result<(), Diagnostic> {
+        const PICTURES: [&str; 6] = ["png", "pdf", "jpg", "jpeg", "gif", "eps"];
+        let Some(path) = file else { return Ok(()) };
+        let refusal =
+            |reason: &str| Diagnostic::error(format!("cannot write `{}`: {reason}", path.display()));
+        let is_picture = |extension: &OsStr| PICTURES.iter().any(|kind| extension.eq_ignore_ascii_case(kind));
+        if self.session.sources.is_source(path) {
+            Err(refusal("it is a source of this command").hint("name another file"))
+        } else if path.is_dir() {
+            Err(refusal("it is a folder"))
+        } else if !Path::new(".").join(path).with_file_name(".").is_dir() {
+            Err(refusal("there is no such folder"))
+        } else if path.extension().is_some_and(is_picture) {
+            Err(refusal("foal has no such format").hint("write `.svg`, or `.dot` for Graphviz to convert"))
+        } else {
+            Ok(())
         }
     }
 }

@@ -27,6 +27,7 @@ impl Context {
             purpose == Purpose::Run || matches!(statement.kind, StatementKind::Check { .. })
         });
         if let Some(file) = &input.report {
+            self.check_destination(Some(file))?;
             let title = input.file.as_ref().map_or("foal".into(), |path| path.display().to_string());
             return self.run_with_report(&program, &title, file);
         }

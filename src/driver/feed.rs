@@ -8,6 +8,8 @@ use crate::syntax::{self, ast};
 
 /// The most characters of a datum that an error repeats.
 const QUOTED: usize = 80;
+/// The non-breaking space, which is read as a space unless it is a letter of the domain.
+const NO_BREAK: char = '\u{a0}';
 
 /// A learner that is given one datum at a time. If it asks nothing, it needs constant memory.
 pub struct Feed<'a> {
@@ -79,6 +81,11 @@ impl Feed<'_> {
         // The line is in no source file, so its errors keep their words and lose their place.
         let placeless = |error: Diagnostic| error.reworded(error.message());
         let value = match self.domain.shape() {
+            Shape::Word(alphabet)
+                if line.contains(NO_BREAK) && alphabet.symbol(NO_BREAK.into()).is_none() =>
+            {
+                return self.parse(&line.replace(NO_BREAK, " "));
+            }
             Shape::Word(_) => Some(Value::Word(syntax::parse_bare_word(line).map_err(placeless)?)),
             shape => literal(&syntax::parse_literal(line).map_err(placeless)?, shape),
         };

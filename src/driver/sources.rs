@@ -70,6 +70,11 @@ impl Sources {
         Ok(source)
     }
 
+    /// Whether this file has been read as a source, under any name.
+    pub fn is_source(&self, path: &Path) -> bool {
+        self.opened.contains_key(&self.files.identity(path))
+    }
+
     /// The text of any file.
     pub fn read(&self, path: &Path) -> Result<String> {
         self.files.read(path).map_err(|error| unreadable(&path.display().to_string(), &error))

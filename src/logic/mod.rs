@@ -27,5 +27,5 @@ mod witness;
 pub use codec::Codec;
 pub use planner::Observer;
 pub use relation::{Members, Relation};
-pub use runtime::{Evaluator, Sections, Test};
+pub use runtime::{Evaluator, Test};
 pub use solver::Solver;

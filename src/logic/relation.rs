@@ -107,13 +107,9 @@ impl Relation {
         Ok(self.members().symbols.last(meter)?.map(|tracks| self.0.codec.decode(&tracks)))
     }
 
-    /// The shapes must be equal, here and for the other two.
+    /// The shapes must be equal, here and for `difference`.
     pub fn union(&self, other: &Relation, meter: &Meter) -> Result<Relation> {
         self.combined(Connective::new(|a, b| a || b), other, meter)
-    }
-
-    pub fn intersection(&self, other: &Relation, meter: &Meter) -> Result<Relation> {
-        self.combined(Connective::AND, other, meter)
     }
 
     pub fn difference(&self, other: &Relation, meter: &Meter) -> Result<Relation> {

@@ -141,3 +141,21 @@ fn curly_quotes_in_a_walnut_script_are_named() {
     let (status, _, complaint) = foal(&folder("eval a “Ex x=1”;"), &["import", "a.foal"]);
     assert!(status == 2 && complaint.contains("curly quote"), "{complaint}");
 }
+
+#[test]
+fn an_output_that_would_destroy_the_source_or_mislead_is_refused() {
+    let folder = folder(PROGRAM);
+    for (arguments, reason) in [
+        (&["compile", "a.foal", "even", "-o", "./a.foal"][..], "it is a source"),
+        (&["run", "a.foal", "--report", "a.foal"], "it is a source"),
+        (&["compile", "a.foal", "even", "-o", "even.PNG"], "no such format"),
+        (&["learn", "--alphabet", "a", "-o", "none/m.dot", "--", "no-such-program"], "no such folder"),
+    ] {
+        let (status, printed, complaint) = foal(&folder, arguments);
+        assert!(
+            status == 2 && printed.is_empty() && complaint.contains(reason),
+            "{arguments:?}: {complaint}"
+        );
+    }
+    assert_eq!(fs::read_to_string(folder.path().join("a.foal")).unwrap(), PROGRAM);
+}

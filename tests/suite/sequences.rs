@@ -94,3 +94,15 @@ fn notions_on_whole_sequences_give_the_known_answers() {
         check recurrence[ThueMorse](1) = 3 and recurrence[ThueMorse](2) = 9",
     );
 }
+
+#[test]
+fn a_recurrence_without_an_adder_is_refused() {
+    for recurrence in ["[1, 2], [2, -1]", "[1, 2], [0, 3]", "[1, 3], [1, 3]"] {
+        let mut session = foal::driver::Session::default();
+        let errors = session.run(&format!("type N = numbers(msd, {recurrence})")).unwrap_err();
+        assert!(errors[0].message().contains("no automaton for addition"), "{errors:?}");
+    }
+    check(
+        "type N = numbers(msd, [1, 2, 3, 4], [1, 0, 0, 1])  check forall n: N. exists m: N. m + 1 = n + n + 1",
+    );
+}

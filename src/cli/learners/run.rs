@@ -20,6 +20,9 @@ pub fn plain(run: &Run, title: &str, palette: Palette) -> String {
     let rounds = counted(run.progress.rounds, "round");
     lines.push(palette.faint(match run.locked {
         true => format!("  locked after {rounds}: no further data of the target can change that"),
+        false if run.progress.is_restless() => {
+            format!("  not locked after {rounds}, and still changing its mind")
+        }
         false => format!("  not locked after {rounds}: further data might change that"),
     }));
     lines.join("\n")

@@ -9,7 +9,7 @@ use clap::{Args, ValueEnum};
 
 use super::limits::seconds;
 use super::{Context, Halt, output};
-use crate::base::{Machine, MachineKind, Meter};
+use crate::base::{Diagnostic, Machine, MachineKind, Meter};
 use crate::driver::Strategy;
 use crate::formats::{self, Format};
 use crate::learning::active::{ProgramSettings, Protocol, Testing};
@@ -28,7 +28,7 @@ pub struct LearnArguments {
     #[arg(long, value_enum)]
     algorithm: Option<AlgorithmName>,
     /// A word of the distinguishing set, its letters separated by spaces; may be repeated
-    #[arg(long = "test", value_name = "WORD", conflicts_with = "algorithm", allow_hyphen_values = true)]
+    #[arg(long = "test", value_name = "WORD", allow_hyphen_values = true)]
     tests: Vec<String>,
     /// A query is answered after each of its letters
     #[arg(long)]
@@ -94,7 +94,8 @@ struct ProgramArguments {
 impl Context {
     pub(super) fn learn(&mut self, arguments: &LearnArguments) -> Result<(), Halt> {
         let LearnArguments { model, program, every_step, output: file, .. } = arguments;
-        let strategy = arguments.strategy();
+        let strategy = arguments.strategy()?;
+        self.check_destination(file.as_deref())?;
         let (title, learning) = match model {
             Some(path) => {
                 (path.display().to_string(), self.session.learn_model(path, &strategy, *every_step)?)
@@ -113,7 +114,8 @@ impl Context {
             true => report::record(&learning).to_string(),
             false => report::plain(&learning, &title, self.output.palette) + &expression(machine, &meter),
         };
-        // The machine may have taken hours, so it is saved even if nobody reads the summary.
+        // The machine may have taken hours, so it is saved even if nobody reads the summary, and printed if
+        // it cannot be saved.
         let printed = match file.as_deref() == Some(Path::new("-")) {
             true => {
                 output::to_standard_error(&(summary + "\n"));
@@ -122,8 +124,13 @@ impl Context {
             false => self.output.line(summary),
         };
         if let Some(file) = file {
-            let text = formats::write_machine(machine, Format::of_path(file).unwrap_or_default(), &meter)?;
-            self.output.deliver(&text, Some(file))?;
+            let text = formats::write_machine(machine, Format::of_path(file).unwrap_or_default(), &meter);
+            if let Err(halt) =
+                text.map_err(Halt::from).and_then(|text| self.output.deliver(&text, Some(file)))
+            {
+                output::to_standard_error(&formats::write_machine(machine, Format::Dot, &meter)?);
+                return Err(halt);
+            }
         }
         Ok(printed?)
     }
@@ -138,13 +145,13 @@ fn expression(machine: &Machine, meter: &Meter) -> String {
 }
 
 impl LearnArguments {
-    fn strategy(&self) -> Strategy {
-        match self.algorithm {
-            Some(AlgorithmName::Lstar) => Strategy::LStar,
-            Some(AlgorithmName::Tree) | None if self.tests.is_empty() => Strategy::Tree,
-            _ => Strategy::Tests(
-                self.tests.iter().map(|test| test.split_whitespace().map(String::from).collect()).collect(),
-            ),
+    fn strategy(&self) -> Result<Strategy, Diagnostic> {
+        let tests = self.tests.iter().map(|test| test.split_whitespace().map(String::from).collect());
+        match (self.algorithm, self.tests.is_empty()) {
+            (Some(AlgorithmName::Lstar), true) => Ok(Strategy::LStar),
+            (Some(AlgorithmName::Tree) | None, true) => Ok(Strategy::Tree),
+            (Some(AlgorithmName::Tests) | None, _) => Ok(Strategy::Tests(tests.collect())),
+            _ => Err(Diagnostic::error("only `--algorithm tests` takes `--test`")),
         }
     }
 }

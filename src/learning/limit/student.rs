@@ -29,6 +29,13 @@ pub struct Progress {
     pub mind_changes: u64,
 }
 
+impl Progress {
+    /// Whether the hypothesis was replaced in the last tenth of the rounds.
+    pub fn is_restless(&self) -> bool {
+        self.mind_changes > 0 && 10 * self.last_change > 9 * self.rounds
+    }
+}
+
 /// One round of a trace.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Step {

@@ -45,9 +45,7 @@ impl Solver {
                 Formula::truth(true)
             }
             (SetKind::Regex(regex), _) => self.store().apply(Atom::Regex(regex.clone()), place.tracks),
-            (SetKind::Table(table), _) if place.tracks.is_empty() => {
-                Formula::truth(table.states.first().is_some_and(|start| start.output != 0))
-            }
+            (SetKind::Table(table), _) if place.tracks.is_empty() => Formula::truth(table.start_accepts()),
             (SetKind::Table(table), _) => {
                 self.store().apply(Atom::Table(SharedTable(table.clone()), None), place.tracks)
             }

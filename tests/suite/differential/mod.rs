@@ -45,7 +45,7 @@ fn the_engine_agrees_with_the_plain_evaluator() {
 }
 
 #[test]
-fn compiled_tests_terms_and_sections_agree_with_the_plain_evaluator() {
+fn compiled_tests_and_terms_agree_with_the_plain_evaluator() {
     for_seeds(150, opinions::on_inputs);
 }
 

@@ -87,7 +87,7 @@ pub fn on_inputs(seed: u64, tally: &mut Tally) {
         inputs.iter().zip(row).for_each(|(var, value)| plain.bind(var, value.clone()));
         plain
     };
-    let (terms, sets) = parts(formula, &inputs);
+    let terms = parts(formula, &inputs);
     let done = solver(seed).attempt(WORK, |solver| {
         let place = |span: Span, row: &[Value]| {
             format!("`{}` at {row:?} in\n{text}", text.get(span.range()).unwrap_or(""))
@@ -100,13 +100,6 @@ pub fn on_inputs(seed: u64, tally: &mut Tally) {
             let mut evaluator = solver.evaluator(&inputs, term)?;
             for row in &rows {
                 tally.expect(&evaluator.apply(row), given(row).value(term), || place(term.span, row));
-            }
-        }
-        for set in sets.iter().take(2) {
-            let sections = solver.sections(&inputs, set)?;
-            for row in &rows[..3] {
-                let found = Summary::of(&sections.at(row, solver.meter())?, solver.meter())?;
-                tally.expect(&found, completed(&mut given(row), set, &found), || place(set.span, row));
             }
         }
         Ok(())
@@ -240,22 +233,20 @@ fn completed(plain: &mut Plain, set: &Set, claimed: &Summary) -> Answer<Summary>
     Ok(Summary { size: claimed.size.clone().map(|size| size.max(count)), first, states: claimed.states })
 }
 
-/// The compound terms and the sets inside a formula that mention inputs and no other variable.
-fn parts(formula: &Term, inputs: &[Var]) -> (Vec<Term>, Vec<Set>) {
+/// The compound terms inside a formula that mention inputs and no other variable.
+fn parts(formula: &Term, inputs: &[Var]) -> Vec<Term> {
     let is_open = |free: &[Var]| !free.is_empty() && free.iter().all(|var| inputs.contains(var));
-    let (mut pending, mut terms, mut sets) = (vec![formula], Vec::new(), Vec::new());
+    let (mut pending, mut terms) = (vec![formula], Vec::new());
     while let Some(term) = pending.pop() {
         let is_dull =
             matches!(term.kind, TermKind::Var(_) | TermKind::Not(_) | TermKind::And(_) | TermKind::Or(_));
         if is_open(&term.free) && !is_dull && term.shape != foal::base::Shape::Int {
             terms.push(term.clone());
         }
-        let (inner_terms, inner_sets) = term.kind.operands();
-        pending.extend(inner_terms);
-        sets.extend(inner_sets.into_iter().filter(|set| is_open(&set.free)).cloned());
+        pending.extend(term.kind.operands().0);
     }
     terms.sort_by_key(|term| term.shape == foal::base::Shape::Bool);
-    (terms, sets)
+    terms
 }
 
 impl Tally {

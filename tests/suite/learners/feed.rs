@@ -78,3 +78,17 @@ fn data_of_any_shape_are_literals() {
     }
     assert_eq!(feed.line(&"(".repeat(1000)).unwrap_err().severity(), Severity::Limit);
 }
+
+#[test]
+fn a_non_breaking_space_is_a_space_unless_the_domain_has_it() {
+    for (space, guess) in [(" ", "\"a b\""), (" \u{a0}", "\"a\u{a0}b\"")] {
+        let text = format!(
+            "type Text = re\"[ab{space}]*\"  family One(a: Text) = {{ x: Text | x = a }}
+            learner Echo for One {{ on datum x {{ always => guess x }} }}"
+        );
+        let mut session = session(&[], &text);
+        let mut feed = session.feed("Echo").unwrap();
+        feed.line("a\u{a0}b").unwrap();
+        assert_eq!(feed.finish().progress.hypothesis.unwrap().to_string(), guess);
+    }
+}

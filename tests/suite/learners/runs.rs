@@ -173,6 +173,29 @@ fn a_large_finite_target_is_decided_without_its_subsets() {
 }
 
 #[test]
+fn habits_prove_a_learner_only_if_it_is_never_too_general() {
+    let own = r#"
+        // Both are consistent and conservative, but every language of `Starts` lies within their first guess.
+        learner Bold for Starts { on datum x { always => guess "" } }
+        learner Early for Starts { initially guess ""  on datum x { when false => guess x } }
+        // It goes wrong on one long word.
+        learner Fragile for Starts { initially guess ""  on datum x { when x = "11111111111111" => guess x } }"#;
+    let mut session = session(&["examples/prefixes"], own);
+    assert_eq!(verify(&mut session, "verify Shared upto 2").verdict, Verdict::Learns);
+    for statement in ["verify Bold upto 1", "verify Early upto 1", r#"verify Fragile on Starts("")"#] {
+        assert!(matches!(verify(&mut session, statement).verdict, Verdict::Fails(_)), "{statement}");
+    }
+}
+
+#[test]
+fn a_bound_that_covers_no_index_is_an_error() {
+    let family = r#"family Long(a: re"000+") = { x: re"0*" | x = a }"#;
+    let mut session = session(&[], family);
+    let errors = session.run("verify Quick[Long] upto 2").unwrap_err();
+    assert_eq!(errors[0].hints(), [r#"its least index is "000""#]);
+}
+
+#[test]
 fn an_infinite_target_is_proved_through_a_sample() {
     let own = r#"
         // Only one word brings the right guess, so a text may show it too early.

@@ -58,7 +58,7 @@ pub fn attack(
 /// Still changing in the last tenth is worst, then ending wrong, then changing late.
 pub fn worse(worst: Option<Attempt>, attempt: Attempt) -> Attempt {
     let badness = |Attempt { progress, correct, .. }: &Attempt| {
-        (10 * progress.last_change > 9 * progress.rounds, !correct, progress.last_change)
+        (progress.is_restless(), !correct, progress.last_change)
     };
     worst.filter(|worst| badness(worst) >= badness(&attempt)).unwrap_or(attempt)
 }
