@@ -147,7 +147,7 @@ impl Twins<'_> {
 
     /// The live states after one column, for every choice of a column of `a` and one of `b`.
     fn step<const N: usize>(&self, runs: [Run; N], states: [u32; N]) -> Result<Vec<[u32; N]>> {
-        let mut tuples = vec![states];
+        let (mut tuples, mut seen) = (vec![states], FxHashSet::default());
         let mut levels = self.levels.iter().zip(&self.earlier);
         while let Some((upper, &is_earlier)) = levels.next() {
             let lower = if is_earlier { levels.next() } else { None };
@@ -167,11 +167,10 @@ impl Twins<'_> {
                     let middle = upper.child(nodes[index], first);
                     lower.map_or(middle, |(lower, _)| lower.child(middle, second))
                 });
-                next.extend((!children.contains(&REJECT)).then_some(children));
+                next.extend((!children.contains(&REJECT) && seen.insert(children)).then_some(children));
             }
             self.engine.meter.tick(20 * tuples.len() * choices * choices)?;
-            next.sort_unstable();
-            next.dedup();
+            seen.clear();
             tuples = next;
         }
         Ok(tuples)
