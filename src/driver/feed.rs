@@ -51,6 +51,10 @@ impl Feed<'_> {
         let datum = match line {
             "" => return Ok(false),
             "#" => None,
+            _ if line.contains('\r') => {
+                let error = Diagnostic::error("there is a carriage return within the line");
+                return Err(error.hint("save the data with lines that end in LF or CRLF"));
+            }
             _ => Some(self.parse(line)?),
         };
         self.datum(datum)

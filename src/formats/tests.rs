@@ -280,5 +280,6 @@ fn files_as_people_save_them() {
         let messy =
             format!("\u{feff}{}", clean.trim_end().replace(' ', "\u{a0}").replace('\n', "\t\r\n\r\n"));
         assert_eq!(load(name, &messy).unwrap(), load(name, &clean).unwrap());
+        assert_eq!(load(name, &clean.replace('\n', "\r")).unwrap(), load(name, &clean).unwrap());
     }
 }

@@ -76,8 +76,11 @@ fn header(sorts: &[Sort], names: &[String]) -> Result<String> {
 /// With `index`, a sequence: it must be deterministic, and a digit set takes the index's numeration.
 pub fn read(source: Source, index: Option<&Shape>, meter: &Meter) -> Result<Table> {
     let error = |part: &str, message: String| source.error(source.offset(part), message);
-    let mut lines =
-        source.text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
+    let mut lines = source
+        .text
+        .split(['\n', '\r'])
+        .map(str::trim)
+        .filter(|line| !line.is_empty() && !line.starts_with('#'));
     let header = lines.next().ok_or_else(|| source.error(source.end(), "the file holds no automaton"))?;
     if let Ok(truth) = header.parse::<bool>() {
         if let Some(line) = lines.next() {

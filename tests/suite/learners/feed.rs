@@ -31,6 +31,12 @@ line 6: Closed("", "1")
 }
 
 #[test]
+fn lines_that_end_in_a_carriage_return_alone_are_named_as_the_cause() {
+    let (status, _, complaint) = feed(&[], b"01\r1\r");
+    assert!(status == 2 && complaint.contains("carriage return"), "{complaint}");
+}
+
+#[test]
 fn json_is_one_run_without_a_verdict() {
     let record: serde_json::Value = serde_json::from_str(&feed(&["--json"], b"1\n0\n").1).unwrap();
     assert_eq!((&record["kind"], &record["correct"]), (&"run".into(), &serde_json::Value::Null));
