@@ -7,6 +7,7 @@ use std::process::Command;
 
 use fastrand::Rng;
 use foal::base::{Direction, Numeration, Value};
+use foal::plain::{Answer, Unsettled};
 
 use super::Tally;
 use super::opinions::{Finding, findings, load, solver};
@@ -81,16 +82,20 @@ pub fn opinion(seed: u64, tally: &mut Tally) {
         }
         _ => format!("~{}", some("true".into())),
     };
-    tally.expect(&true, Ok(is_valid(&claim)), || format!("MONA's verdict on {witness:?} in\n{text}{claim}"));
+    tally.expect(&true, is_valid(&claim), || format!("MONA's verdict on {witness:?} in\n{text}{claim}"));
 }
 
-fn is_valid(sentence: &str) -> bool {
+fn is_valid(sentence: &str) -> Answer<bool> {
     let mut file = tempfile::NamedTempFile::new().unwrap();
     writeln!(file, "{}{sentence};", include_str!("numbers_and_words.mona")).unwrap();
     let output = Command::new("mona").arg("-q").arg(file.path()).output().unwrap();
+    // Now and then MONA crashes, even on a file that it decides when it is run again.
+    if output.status.code().is_none() {
+        return Err(Unsettled);
+    }
     let answer = String::from_utf8_lossy(&output.stdout);
     assert!(answer.contains("Formula is"), "MONA says {answer} to {sentence}");
-    answer.contains("Formula is valid")
+    Ok(answer.contains("Formula is valid"))
 }
 
 impl Generator {
