@@ -26,6 +26,20 @@ pub enum Value {
 }
 
 impl Value {
+    /// Equality within one shape, which takes no time for a value that was merely copied.
+    #[inline]
+    pub fn is_same(&self, other: &Value) -> bool {
+        match (self, other) {
+            (Value::Word(a), Value::Word(b)) => Arc::ptr_eq(a, b) || a == b,
+            (Value::Tuple(a), Value::Tuple(b)) | (Value::Set(a), Value::Set(b)) => {
+                Arc::ptr_eq(a, b) || a == b
+            }
+            (Value::Enum(_, i, a), Value::Enum(_, j, b)) if i == j && Arc::ptr_eq(a, b) => true,
+            (Value::Bool(a), Value::Bool(b)) => a == b,
+            _ => self == other,
+        }
+    }
+
     /// The word with one letter for each character.
     pub fn word(characters: &str) -> Value {
         Value::Word(characters.chars().map(Letter::from).collect())

@@ -11,16 +11,30 @@ use crate::ir::{self, Term};
 /// Encodes the inputs that a formula mentions.
 #[derive(Clone, Debug)]
 struct Inputs {
-    /// The position of each among all the inputs, its first track and its codec.
-    used: Vec<(usize, usize, Codec)>,
+    used: Vec<Input>,
     tracks: Vec<Vec<u32>>,
+}
+
+#[derive(Clone, Debug)]
+struct Input {
+    /// Its position among all the inputs, and its first track.
+    index: usize,
+    first: usize,
+    codec: Codec,
+    /// A value with parts that is on its tracks now. Those are mostly a memory, which seldom changes.
+    loaded: Option<Value>,
 }
 
 impl Inputs {
     fn load(&mut self, arguments: &[Value]) -> bool {
-        self.used
-            .iter()
-            .all(|(index, first, codec)| codec.encode(&arguments[*index], &mut self.tracks[*first..]))
+        self.used.iter_mut().all(|Input { index, first, codec, loaded }| {
+            let value = &arguments[*index];
+            loaded.as_ref().is_some_and(|loaded| loaded.is_same(value)) || {
+                let fits = codec.encode(value, &mut self.tracks[*first..]);
+                *loaded = (fits && codec.width() > 1).then(|| value.clone());
+                fits
+            }
+        })
     }
 }
 
@@ -44,14 +58,25 @@ pub struct Evaluator {
     transducer: Transducer,
     codec: Codec,
     outputs: Vec<Vec<u32>>,
+    /// The last result and its tracks, since the next is often the same.
+    last: Option<Value>,
+    last_outputs: Vec<Vec<u32>>,
 }
 
 impl Evaluator {
     /// None where the term is undefined.
     pub fn apply(&mut self, arguments: &[Value]) -> Option<Value> {
-        let is_defined =
-            self.inputs.load(arguments) && self.transducer.apply(&self.inputs.tracks, &mut self.outputs);
-        is_defined.then(|| self.codec.decode(&self.outputs))
+        if !self.inputs.load(arguments) || !self.transducer.apply(&self.inputs.tracks, &mut self.outputs) {
+            return None;
+        }
+        for symbols in &mut self.outputs {
+            symbols.truncate(symbols.iter().rposition(|&symbol| symbol != 0).map_or(0, |last| last + 1));
+        }
+        if self.last.is_none() || self.outputs != self.last_outputs {
+            self.last = Some(self.codec.decode(&self.outputs));
+            std::mem::swap(&mut self.outputs, &mut self.last_outputs);
+        }
+        self.last.clone()
     }
 }
 
@@ -80,13 +105,15 @@ impl Solver {
             transducer,
             codec: Codec::new(&term.shape),
             outputs: vec![Vec::new(); result.len()],
+            last: None,
+            last_outputs: vec![Vec::new(); result.len()],
         })
     }
 
     fn inputs(&mut self, inputs: &[ir::Var], free: &[ir::Var]) -> (Inputs, Vec<Var>) {
         let (mut used, mut vars) = (Vec::new(), Vec::new());
         for (index, input) in inputs.iter().enumerate().filter(|(_, input)| free.contains(input)) {
-            used.push((index, vars.len(), Codec::new(&input.shape)));
+            used.push(Input { index, first: vars.len(), codec: Codec::new(&input.shape), loaded: None });
             vars.extend(self.tracks(input));
         }
         (Inputs { used, tracks: vec![Vec::new(); vars.len()] }, vars)

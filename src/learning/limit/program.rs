@@ -167,7 +167,7 @@ impl Program {
 
     /// Sets an input that probably has this value already.
     pub fn refresh_input(&mut self, input: usize, value: &Value) {
-        if !self.slots[input].value.as_ref().is_some_and(|old| is_same(old, value)) {
+        if !self.slots[input].value.as_ref().is_some_and(|old| old.is_same(value)) {
             self.set_input(input, value.clone());
         }
     }
@@ -290,23 +290,13 @@ fn gather(slots: &mut [Slot], operands: &[Node], arguments: &mut Vec<Value>, epo
             return None;
         };
         match arguments.get_mut(position) {
-            Some(argument) if is_same(argument, value) => continue,
+            Some(argument) if argument.is_same(value) => continue,
             Some(argument) => *argument = value.clone(),
             None => arguments.push(value.clone()),
         }
         changed = true;
     }
     Some(changed)
-}
-
-/// Equality, which takes no time for a word that was merely copied.
-#[inline]
-fn is_same(a: &Value, b: &Value) -> bool {
-    match (a, b) {
-        (Value::Word(a), Value::Word(b)) => Arc::ptr_eq(a, b) || a == b,
-        (Value::Tuple(a), Value::Tuple(b)) | (Value::Set(a), Value::Set(b)) => Arc::ptr_eq(a, b) || a == b,
-        _ => a == b,
-    }
 }
 
 impl Function {

@@ -99,7 +99,7 @@ impl Student {
     }
 
     fn is_new(&self, guess: Option<&Value>) -> bool {
-        guess.is_some() && guess != self.progress.hypothesis.as_ref()
+        guess.is_some_and(|guess| !self.progress.hypothesis.as_ref().is_some_and(|held| held.is_same(guess)))
     }
 
     pub fn pupil(&self) -> &Pupil {
