@@ -13,7 +13,7 @@ pub(super) struct Matrix {
 impl Matrix {
     /// All zero.
     pub fn new(rows: usize, columns: usize, meter: &Meter) -> Result<Matrix> {
-        let width = columns.div_ceil(64).max(1);
+        let width = width_for(columns);
         meter.reserve(8 * rows * width)?;
         meter.tick(2 * rows * width)?;
         Ok(Matrix { width, words: vec![0; rows * width] })
@@ -28,6 +28,11 @@ impl Matrix {
     pub fn row_mut(&mut self, row: u32) -> &mut [u64] {
         &mut self.words[row as usize * self.width..][..self.width]
     }
+}
+
+/// The words of a set of so many states.
+pub(super) fn width_for(states: usize) -> usize {
+    states.div_ceil(64).max(1)
 }
 
 #[inline]

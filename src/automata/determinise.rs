@@ -13,8 +13,8 @@ const MOST_TO_GUESS: usize = 200_000;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Extent {
     Whole,
-    /// It may accept too much, but not the shortest tuples that it should reject, read in this direction.
-    ShortestRejected(Direction),
+    /// It may accept too much, but not the shortest tuples that it should reject.
+    ShortestRejected,
 }
 
 impl Engine<'_> {
@@ -27,7 +27,7 @@ impl Engine<'_> {
             return Ok(Dfa::constant(true));
         }
         let nfa = Nfa::from(dfa).forget(tracks, Paths::Merged, self.meter)?;
-        self.determinise(nfa.close_under_padding(direction, self.meter)?, extent)
+        self.determinise(nfa, direction, extent)
     }
 
     /// The same tuples, read in the other direction.
@@ -50,9 +50,10 @@ impl Engine<'_> {
         self.interleave(if has_sink { self.minimise(nfa.wires, body) } else { self.share(nfa.wires, body) }?)
     }
 
-    /// No one method wins, so they race; but most automata are done within the forward method's head start.
-    pub(super) fn determinise(self, nfa: Nfa, extent: Extent) -> Result<Dfa> {
-        let nfa = &self.flatten(nfa)?;
+    /// The minimal DFA of `nfa` closed under padding. No one method wins, so they race; but most automata are
+    /// done within the forward method's head start.
+    pub(super) fn determinise(self, nfa: Nfa, direction: Direction, extent: Extent) -> Result<Dfa> {
+        let nfa = &self.flatten(nfa.close_under_padding(direction, self.meter)?)?;
         let can_guess = nfa.classes.is_some() && nfa.accepting.len() <= MOST_TO_GUESS;
         let head_start = match self.settings.determiniser {
             Determiniser::Adaptive => 500_000 + if can_guess { 15 } else { 30 } * nfa.weight() as u64,
@@ -61,7 +62,7 @@ impl Engine<'_> {
             Determiniser::Forward | Determiniser::GuessAndVerify => u64::MAX,
             Determiniser::DoubleReversal => return self.double_reversal(nfa),
         };
-        let mut forward = Subsets::new(nfa, self)?.up_to(extent);
+        let mut forward = Subsets::new(nfa, self)?.up_to(extent, direction);
         for _ in 0..8 {
             if self.meter.attempt(head_start, || forward.run(self.meter))?.is_some() {
                 return self.minimise(nfa.wires.clone(), forward.finish(self.meter)?);

@@ -10,11 +10,6 @@ use super::level::{ACCEPT, REJECT};
 /// The set that stands for all that hold `ACCEPT`.
 pub(super) const EVERYTHING: [u64; 1] = [1 << ACCEPT];
 
-/// The words of a bitset of so many nodes.
-pub(super) fn width_for(nodes: usize) -> usize {
-    nodes.div_ceil(64)
-}
-
 /// An ascending list as the words of its bitset that are not 0, with their indices.
 pub(super) fn words_of(nodes: &[u32]) -> impl Iterator<Item = (u32, u64)> + Clone {
     let runs = nodes.chunk_by(|a, b| a / 64 == b / 64);

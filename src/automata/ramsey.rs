@@ -72,9 +72,7 @@ impl Engine<'_> {
             nfa.wires.remove(index + 1);
         }
         nfa.absorb(|wire| pair_of(wire).is_none(), Paths::Merged, self.meter)?;
-        self.interleave(
-            self.determinise(nfa.close_under_padding(Direction::Lsd, self.meter)?, Extent::Whole)?,
-        )
+        self.interleave(self.determinise(nfa, Direction::Lsd, Extent::Whole)?)
     }
 }
 

@@ -47,7 +47,7 @@ impl Ordered {
         }
         let finals =
             kept.iter().zip(0..).filter(|(state, _)| nfa.accepting[**state as usize]).map(|pair| pair.1);
-        let accepting = bits::of(finals, kept.len().div_ceil(64).max(1));
+        let accepting = bits::of(finals, bits::width_for(kept.len()));
         let (lists, previous) = (Lists::new(next.arity), Lists::new(next.arity));
         let mut ordered = Ordered { accepting, initial: Vec::new(), next: lists.clone(), previous, below };
         let number = |&state: &u32| numbers[leaders[state as usize]? as usize];
@@ -163,6 +163,9 @@ fn simulation(nfa: &Nfa, meter: &Meter) -> Result<Vec<Vec<u32>>> {
     let mut unbounded = finals.chain(1..count);
     let (mut stamps, mut stamp) = (vec![0u64; count as usize], 0);
     let (mut own, mut allowed, mut pairs, mut long_lists) = (Vec::new(), Vec::new(), 0, 4usize);
+    // A relation that takes longer than this is dense, and will be slow to use as well.
+    let mut patience = Some(200 * nfa.weight() as u64);
+    meter.prefer(2.0);
     while pairs <= MOST_PAIRS {
         let state = match waiting.pop() {
             Some((turn, state)) => {
@@ -211,8 +214,9 @@ fn simulation(nfa: &Nfa, meter: &Meter) -> Result<Vec<Vec<u32>>> {
             }
             meter.tick(work)?;
         }
-        // A relation that takes this long is dense, and will be slow to use as well.
-        meter.prefer(if meter.work() < 200 * nfa.weight() as u64 { 2.0 } else { 0.25 });
+        if patience.take_if(|work| meter.work() >= *work).is_some() {
+            meter.prefer(0.25);
+        }
         if is_unfinished {
             waiting.add(state, LAST);
         }

@@ -5,8 +5,9 @@
 
 use std::array::from_fn;
 
+use super::bits::width_for;
 use super::nfa::Lists;
-use super::packed::{each_word, width_for};
+use super::packed::each_word;
 
 /// The words of a vector register.
 const LANES: usize = 2;

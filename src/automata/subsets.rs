@@ -5,12 +5,12 @@
 
 use std::ops::Range;
 
-use super::bits;
+use super::bits::{self, width_for};
 use super::dfa::Body;
 use super::intern::Slices;
 use super::level::{ACCEPT, Level, REJECT, SINKS, Space, after, explore};
 use super::nfa::{Lists, Nfa};
-use super::packed::{Batch, EVERYTHING, each_word, width_for, words_of};
+use super::packed::{Batch, EVERYTHING, each_word, words_of};
 use super::sliced::{self, Slicer};
 use super::{Engine, Extent, Result};
 use crate::base::{Direction, Meter, Stop};
@@ -22,7 +22,8 @@ pub(super) struct Subsets<'a> {
     levels: Vec<Level>,
     start: u32,
     finals: Vec<u64>,
-    extent: Extent,
+    /// The direction of reading, if the search is cut short at the first tuples that are rejected.
+    cut_short: Option<Direction>,
     /// The states before this are known to accept, and to have no edge to `REJECT`.
     checked: usize,
 }
@@ -56,13 +57,13 @@ impl<'a> Subsets<'a> {
         let levels = nfa.levels.iter().map(|lists| Level::new(lists.arity)).collect();
         let finals = (0..).zip(&nfa.accepting).filter(|(_, accepts)| **accepts).map(|(state, _)| state);
         let finals = bits::of(finals, width_for(nfa.accepting.len()));
-        Ok(Subsets { nfa, space, levels, start, finals, extent: Extent::Whole, checked: SINKS as usize })
+        Ok(Subsets { nfa, space, levels, start, finals, cut_short: None, checked: SINKS as usize })
     }
 
     /// Only a dense automaton is cut short.
-    pub fn up_to(mut self, extent: Extent) -> Self {
+    pub fn up_to(mut self, extent: Extent, direction: Direction) -> Self {
         if extent != Extent::Whole && self.nfa.classes.is_some() {
-            (self.extent, self.space.horizon) = (extent, SINKS as usize);
+            (self.cut_short, self.space.horizon) = (Some(direction), SINKS as usize);
         }
         self
     }
@@ -103,7 +104,7 @@ impl<'a> Subsets<'a> {
         let count = self.space.found[0].len();
         let verdicts = (SINKS as usize..count).map(|state| self.accepts(state));
         let accepting = [false, true].into_iter().chain(verdicts).collect();
-        if let (Extent::ShortestRejected(direction), Some(classes)) = (self.extent, &self.nfa.classes) {
+        if let (Some(direction), Some(classes)) = (self.cut_short, &self.nfa.classes) {
             // What was not explored is accepted, unless it is only more padding. From the top, that is at the start.
             let (table, zeros) = (&mut self.levels[0], classes[0] as usize);
             let padded = match direction {

@@ -68,7 +68,7 @@ impl Engine<'_> {
         let accepting = [false, true].into_iter().chain(states.iter().map(accepts)).chain([is_lsd]).collect();
         let initial = [SINKS].into_iter().chain((!is_lsd).then_some(SINKS + padder)).collect();
         let nfa = Nfa { wires, classes: None, levels, accepting, initial };
-        self.interleave(self.determinise(nfa.close_under_padding(direction, self.meter)?, Extent::Whole)?)
+        self.interleave(self.determinise(nfa, direction, Extent::Whole)?)
     }
 
     /// The live states, breadth first, with or without the columns of zeros alone.

@@ -36,9 +36,7 @@ impl Output {
     pub(super) fn deliver(&mut self, text: &str, file: Option<&Path>) -> Result<(), Halt> {
         match file.filter(|&path| path != Path::new("-")) {
             None => Ok(self.write(text)?),
-            Some(path) => replace(path, text).map_err(|error| {
-                Diagnostic::error(format!("cannot write `{}`: {error}", path.display())).into()
-            }),
+            Some(path) => Ok(replace(path, text).map_err(|error| unwritable(path, error))?),
         }
     }
 }
@@ -48,8 +46,7 @@ impl Context {
     pub(super) fn check_destination(&self, file: Option<&Path>) -> Result<(), Diagnostic> {
         const PICTURES: [&str; 6] = ["png", "pdf", "jpg", "jpeg", "gif", "eps"];
         let Some(path) = file else { return Ok(()) };
-        let refusal =
-            |reason: &str| Diagnostic::error(format!("cannot write `{}`: {reason}", path.display()));
+        let refusal = |reason: &str| unwritable(path, reason);
         let is_picture = |extension: &OsStr| PICTURES.iter().any(|kind| extension.eq_ignore_ascii_case(kind));
         if self.session.sources.is_source(path) {
             Err(refusal("it is a source of this command").hint("name another file"))
@@ -63,6 +60,10 @@ impl Context {
             Ok(())
         }
     }
+}
+
+fn unwritable(path: &Path, reason: impl Display) -> Diagnostic {
+    Diagnostic::error(format!("cannot write `{}`: {reason}", path.display()))
 }
 
 /// Gives a file new contents, so that it holds either all of them or all of the old ones.

@@ -18,7 +18,7 @@ use crate::base::{Diagnostic, Machine, MachineKind, Meter, Result, Shape, Table}
 pub use machine::{inputs_of, machine_of, table_of};
 pub use picture::{Arrow, Node, Picture};
 use source::Source;
-pub use walnut::{header_fields, named_numeration, numeration_name};
+pub use walnut::{header_fields, named_numeration, numeration_name, walnut_lines};
 
 /// A way to write an automaton.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

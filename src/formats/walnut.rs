@@ -76,11 +76,7 @@ fn header(sorts: &[Sort], names: &[String]) -> Result<String> {
 /// With `index`, a sequence: it must be deterministic, and a digit set takes the index's numeration.
 pub fn read(source: Source, index: Option<&Shape>, meter: &Meter) -> Result<Table> {
     let error = |part: &str, message: String| source.error(source.offset(part), message);
-    let mut lines = source
-        .text
-        .split(['\n', '\r'])
-        .map(str::trim)
-        .filter(|line| !line.is_empty() && !line.starts_with('#'));
+    let mut lines = walnut_lines(source.text);
     let header = lines.next().ok_or_else(|| source.error(source.end(), "the file holds no automaton"))?;
     if let Ok(truth) = header.parse::<bool>() {
         if let Some(line) = lines.next() {
@@ -138,6 +134,11 @@ struct Track {
     numeration: Numeration,
     /// Ascending. A digit set may lack some of the numeration's.
     digits: Symbols,
+}
+
+/// The lines that are neither blank nor comments, trimmed. The first is the header.
+pub fn walnut_lines(text: &str) -> impl Iterator<Item = &str> {
+    text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'))
 }
 
 /// The names and digit sets in a header, as slices of it. A set that is never closed takes the rest.

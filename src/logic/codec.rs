@@ -5,7 +5,7 @@ use std::sync::Arc;
 use num_traits::ToPrimitive;
 
 use super::atoms::LONGEST;
-use crate::automata::Key;
+use crate::automata::{Key, Track};
 use crate::base::{Direction, Shape, Value};
 
 /// Where each part of a shape's values lies among its tracks: see [`Shape::tracks`].
@@ -34,6 +34,16 @@ impl Codec {
     /// The number of tracks.
     pub fn width(&self) -> usize {
         self.width
+    }
+
+    /// Numbered from 0.
+    pub(super) fn tracks(&self) -> Vec<Track> {
+        self.shape
+            .tracks()
+            .iter()
+            .zip(0..)
+            .map(|(sort, id)| Track { id, symbols: sort.symbol_count() })
+            .collect()
     }
 
     /// Each slot's share of `tracks`, with its shape.

@@ -34,7 +34,7 @@ impl Planner<'_> {
 
     /// For `guard and not exists …` over a few numbers, some of its solutions that include the shortest. The
     /// subsets of the last projection are then only explored as far as those.
-    pub fn shortest_solutions(&mut self, formula: &Formula, vars: &[Var]) -> Result<Option<Compiled>> {
+    pub fn shortest_solutions(&mut self, formula: &Formula, vars: &[Var]) -> Result<Option<Dfa>> {
         const NARROW: usize = 4;
         let store = &mut self.space.store;
         if vars.len() > NARROW || !vars.iter().all(|var| matches!(store.sort(var.sort), Sort::Number(_))) {
@@ -51,8 +51,7 @@ impl Planner<'_> {
         if hard.arguments.len() < vars.len() {
             return Ok(None);
         }
-        let extent = Extent::ShortestRejected(self.direction);
-        self.watch(hard.node, |planner| {
+        let solutions = self.watch(hard.node, |planner| {
             let (store, bound) = (&mut planner.space.store, bound.into_iter().collect());
             let (guard, conjuncts) = (store.and(guards), store.conjuncts(body, &bound));
             let guard = planner.compile(&guard)?;
@@ -61,10 +60,11 @@ impl Planner<'_> {
             let inner = planner.tighten(inner, &bound)?;
             let excluded = guard.and(&inner.negated_if(true), planner.engine)?.negated_if(true).into_dfa();
             let tracks: Vec<u32> = bound.iter().map(|var| var.index).collect();
-            let rest = planner.engine.project(&excluded, &tracks, planner.direction, extent)?.complement();
-            Ok(Compiled::tight(rest, vars.iter().map(|var| var.index)))
-        })
-        .map(Some)
+            let excluded =
+                planner.engine.project(&excluded, &tracks, planner.direction, Extent::ShortestRejected)?;
+            Ok(Compiled::new(excluded).negated_if(true))
+        })?;
+        Ok(Some(solutions.into_dfa()))
     }
 
     /// The variables that must be projected together, and the automaton to project them from.

@@ -29,7 +29,12 @@ pub type Vars = SmallVec<[Var; 4]>;
 pub type Constant = Arc<[u32]>;
 
 pub fn unpadded(symbols: &[u32]) -> Constant {
-    symbols[..symbols.iter().rposition(|&symbol| symbol != 0).map_or(0, |last| last + 1)].into()
+    symbols[..unpadded_length(symbols)].into()
+}
+
+#[inline]
+pub fn unpadded_length(symbols: &[u32]) -> usize {
+    symbols.iter().rposition(|&symbol| symbol != 0).map_or(0, |last| last + 1)
 }
 
 /// What an atom is applied to.

@@ -26,10 +26,10 @@ struct Parts {
 
 impl Relation {
     pub(super) fn new(dfa: Dfa, direction: Direction, shape: &Shape, settings: Settings) -> Relation {
-        let tracks: Vec<Track> =
-            shape.tracks().iter().zip(0..).map(|(s, id)| Track { id, symbols: s.symbol_count() }).collect();
+        let codec = Codec::new(shape);
+        let tracks = codec.tracks();
         let acceptor = Acceptor::new(&dfa, direction, &tracks);
-        Relation(Arc::new(Parts { dfa, direction, codec: Codec::new(shape), tracks, acceptor, settings }))
+        Relation(Arc::new(Parts { dfa, direction, codec, tracks, acceptor, settings }))
     }
 
     fn engine<'a>(&self, meter: &'a Meter) -> Engine<'a> {

@@ -1,7 +1,7 @@
 //! Formulas and terms compiled once over their inputs, to be run on many values.
 
 use super::codec::Codec;
-use super::formula::Var;
+use super::formula::{Var, unpadded_length};
 use super::lower::Place;
 use super::solver::Solver;
 use crate::automata::{Acceptor, Engine, Transducer};
@@ -70,7 +70,7 @@ impl Evaluator {
             return None;
         }
         for symbols in &mut self.outputs {
-            symbols.truncate(symbols.iter().rposition(|&symbol| symbol != 0).map_or(0, |last| last + 1));
+            symbols.truncate(unpadded_length(symbols));
         }
         if self.last.is_none() || self.outputs != self.last_outputs {
             self.last = Some(self.codec.decode(&self.outputs));

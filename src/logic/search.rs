@@ -10,7 +10,7 @@ use super::lower::Place;
 use super::planner::Planner;
 use super::solver::{Solver, numbered};
 use super::store::Store;
-use crate::automata::{Dfa, Engine, Members, Strategy, Track};
+use crate::automata::{Dfa, Engine, Members, Strategy};
 use crate::base::{Contestant, Meter, Sort, Stop, Value, race};
 
 type Result<T> = std::result::Result<T, Stop>;
@@ -93,11 +93,14 @@ impl Planner<'_> {
         let mut planner = Planner { space: self.space, engine: self.engine, direction };
         let is_plain = self.engine.settings.strategy == Strategy::Compile || place.tracks.is_empty();
         let shortest = if is_plain { None } else { planner.shortest_solutions(body, place.tracks)? };
-        let sentence = planner.space.store.exists(place.tracks, body.clone());
-        if !shortest
-            .as_ref()
-            .map_or_else(|| planner.holds(&sentence), |some| Ok(some.as_constant() != Some(false)))?
-        {
+        let has_solution = match &shortest {
+            Some(solutions) => solutions.as_constant() != Some(false),
+            None => {
+                let sentence = planner.space.store.exists(place.tracks, body.clone());
+                planner.holds(&sentence)?
+            }
+        };
+        if !has_solution {
             return Ok(Some(Found::Nothing));
         }
         if !wants_least {
@@ -107,16 +110,14 @@ impl Planner<'_> {
         if place.tracks.is_empty() {
             return Ok(Some(Found::Least(codec.decode(&[]))));
         }
-        let dfa = shortest.map_or_else(|| planner.finish(body, place.tracks), |some| Ok(some.into_dfa()))?;
+        let dfa = shortest.map_or_else(|| planner.finish(body, place.tracks), Ok)?;
         let mut solutions = planner.members(&dfa, place.tracks, &codec);
         Ok(solutions.next(self.engine.meter)?.map(|symbols| Found::Least(codec.decode(symbols))))
     }
 
     /// In the order of `codec`. There must be a track.
     fn members(&self, dfa: &Dfa, vars: &[Var], codec: &Codec) -> Members {
-        let tracks =
-            self.space.store.tracks(vars).into_iter().zip(0..).map(|(track, id)| Track { id, ..track });
-        Members::new(&numbered(dfa, vars), self.direction, tracks.collect(), codec.keys())
+        Members::new(&numbered(dfa, vars), self.direction, codec.tracks(), codec.keys())
     }
 
     /// Goes through the values that the conjuncts without quantifiers allow, ascending. With constants in the

@@ -95,8 +95,8 @@ impl Solver {
         let terms = [1, 1, -1].map(|factor: i8| (factor.into(), Slot::Var(self.fresh(&number)[0])));
         let valid = self.store().atom(Atom::Valid, vec![terms[0].1.clone()]);
         let adder = self.store().linear(terms.into(), 0.into(), true);
-        // The former is far more than any Pisot recurrence of practical use needs. Few others have an adder.
         let places = Places::new(numeration);
+        // A Pisot recurrence gets far more than any of practical use needs. Few others have an adder.
         let work = if places.seems_pisot() { 2_000_000_000 } else { 30_000_000 };
         let is_built = places.has_digits(numeration.digit_count())
             && self.plan(Direction::Msd, |planner| {

@@ -252,8 +252,7 @@ fn skip_leading_zeros(table: &mut Table) -> bool {
 
 /// The numerations' names and digit sets on the first line that is no comment.
 fn header_fields(file: &Field) -> Vec<Field> {
-    let mut lines = file.text.trim_start_matches('\u{feff}').lines().map(str::trim);
-    let header = lines.find(|line| !line.is_empty() && !line.starts_with('#')).unwrap_or_default();
+    let header = formats::walnut_lines(file.text.trim_start_matches('\u{feff}')).next().unwrap_or_default();
     let placed = |field: &str| {
         let start = field.as_ptr().addr() - file.text.as_ptr().addr();
         Field { text: field.to_owned(), span: file.place(start..start + field.len()) }
